@@ -38,8 +38,8 @@ function useRoundOnAir({ rounds, settings }: Tournament, onAir: OnAir): [Tournam
 }
 
 export function Broadcast({ options }: { options: Options }) {
-  const { poller, tournament, settings, link } = useTournament();
-  const onAir = useOnAir(poller);
+  const { follower, tournament, settings, link } = useTournament();
+  const onAir = useOnAir(follower);
   const [round, probes] = useRoundOnAir(tournament, onAir);
   const aired = useAired(tournament, round, onAir);
   const knockout = aired.tournament.rounds.filter((each) => each.knockout);
@@ -94,7 +94,7 @@ export function Broadcast({ options }: { options: Options }) {
                 </span>
               )}
             </h1>
-            <p>{poller.isOffline && !options.isBare ? t.reasons.UNAVAILABLE : summary(aired.tournament)}</p>
+            <p>{follower.isOffline && !options.isBare ? t.reasons.UNAVAILABLE : summary(aired.tournament)}</p>
           </div>
           {!options.isBare && (
             <nav aria-label={tt.sections}>

@@ -3,7 +3,7 @@ import { viewTokenFor } from "../access/viewing";
 import { t } from "../i18n";
 import { useWakeLock } from "../phone/awake";
 import { TournamentContext } from "../tournament/context";
-import { usePoller } from "../tournament/poller";
+import { useFollower } from "../tournament/follower";
 import { ErrorPage, StatusPage } from "../ui/StatusPage";
 import { type Options, optionsIn } from "./address";
 import { Broadcast } from "./Broadcast";
@@ -20,9 +20,9 @@ export function Page({ parts: [id = "", ...words] }: { parts: string[] }) {
 }
 
 function Followed({ id, options, startAgain }: { id: string; options: Options; startAgain: () => void }) {
-  const poller = usePoller(id);
-  const { tournament, failure } = poller;
-  const hasStopped = !!failure && !poller.isOffline;
+  const follower = useFollower(id);
+  const { tournament, failure } = follower;
+  const hasStopped = !!failure && !follower.isOffline;
   // Nobody is at a stream's or a hall's screen to reload it.
   useEffect(() => {
     const timer = hasStopped ? setTimeout(startAgain, START_AGAIN_MS) : undefined;
@@ -32,7 +32,7 @@ function Followed({ id, options, startAgain }: { id: string; options: Options; s
   if (!tournament)
     return options.isTransparent ? <main class="broadcast transparent" /> : <StatusPage title={t.connecting} />;
   return (
-    <TournamentContext.Provider value={{ poller }}>
+    <TournamentContext.Provider value={{ follower }}>
       <Broadcast options={options} />
     </TournamentContext.Provider>
   );

@@ -13,7 +13,7 @@ import {
 } from "@inktable/sdk";
 import { useEffect, useMemo } from "preact/hooks";
 import { useRerender } from "../hooks";
-import type { TournamentPoller } from "../tournament/poller";
+import type { TournamentFollower } from "../tournament/follower";
 
 const TRY_AGAIN_MS = 3000;
 // Choosing another table asks at once, but a held key must not flood the server.
@@ -84,7 +84,7 @@ export class OnAir {
   private askSooner = () => {};
 
   constructor(
-    private readonly poller: TournamentPoller,
+    private readonly follower: TournamentFollower,
     private readonly changed: () => void,
   ) {}
 
@@ -112,7 +112,7 @@ export class OnAir {
           this.askSooner = resolve;
         });
         // The tournament's own channel reports what is wrong, and the last moment stays up meanwhile.
-        const waitMs = await this.poller.read((client) => this.ask(client)).catch(() => TRY_AGAIN_MS);
+        const waitMs = await this.follower.read((client) => this.ask(client)).catch(() => TRY_AGAIN_MS);
         await Promise.all([sleep(SOONEST_MS), Promise.race([wanted, sleep(waitMs)])]);
       }
     })();
@@ -127,7 +127,7 @@ export class OnAir {
     const asked = this.games;
     if (asked.size === 0) return TRY_AGAIN_MS;
     const games = [...asked].map(([gameId, { resumeToken }]) => ({ gameId, resumeToken }));
-    const answer = await client.broadcasts.getBroadcast({ tournamentId: this.poller.id, games });
+    const answer = await client.broadcasts.getBroadcast({ tournamentId: this.follower.id, games });
     for (const game of answer.games) asked.get(game.gameId)?.take(game, answer.againInMs);
     this.changed();
     return answer.againInMs;
@@ -138,9 +138,9 @@ function sleep(ms: number): Promise<void> {
   return new Promise((resolve) => setTimeout(resolve, ms));
 }
 
-export function useOnAir(poller: TournamentPoller): OnAir {
+export function useOnAir(follower: TournamentFollower): OnAir {
   const rerender = useRerender();
-  const onAir = useMemo(() => new OnAir(poller, rerender), [poller, rerender]);
+  const onAir = useMemo(() => new OnAir(follower, rerender), [follower, rerender]);
   useEffect(() => onAir.start(), [onAir]);
   return onAir;
 }

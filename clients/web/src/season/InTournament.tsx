@@ -23,12 +23,12 @@ function asking(tournamentId: string) {
 
 /** The tournament's season, or null if it has none. It is undefined while unknown, or closed to this reader. */
 function useItsSeason(): Season | null | undefined {
-  const { poller } = useTournament();
+  const { follower } = useTournament();
   const [season, setSeason] = useState<Season | null>();
   useEffect(() => {
     const load = () =>
-      poller
-        .read((client) => client.seasons.getSeason(asking(poller.id)))
+      follower
+        .read((client) => client.seasons.getSeason(asking(follower.id)))
         .then(
           (found) => setSeason(found.season ?? null),
           () => setSeason(undefined),
@@ -36,7 +36,7 @@ function useItsSeason(): Season | null | undefined {
     void load();
     changes.addEventListener("change", load);
     return () => changes.removeEventListener("change", load);
-  }, [poller]);
+  }, [follower]);
   return season;
 }
 
@@ -52,24 +52,26 @@ export function SeasonLink() {
 
 /** The card under Setup, where the organizer starts a season or joins one. */
 export function SeasonCard() {
-  const [{ poller, tournament, link }, season] = [useTournament(), useItsSeason()];
-  const isOrganizer = poller.arbiter?.pass.role === "organizer";
+  const [{ follower, tournament, link }, season] = [useTournament(), useItsSeason()];
+  const isOrganizer = follower.arbiter?.pass.role === "organizer";
   if (season === undefined || !(season || isOrganizer)) return null;
   const enterPlayers = async () => {
     let [text, pageToken] = ["", ""];
     do {
-      const asked = { which: asking(poller.id).which, format: "roster", pageToken };
-      const page = await poller.read((client) => client.seasons.exportSeason(asked));
+      const asked = { which: asking(follower.id).which, format: "roster", pageToken };
+      const page = await follower.read((client) => client.seasons.exportSeason(asked));
       [text, pageToken] = [text + page.text, page.nextPageToken];
     } while (pageToken);
     const roster = new TextEncoder().encode(text);
-    const answer = await poller.read((client) => client.tournaments.addEntrants({ tournamentId: poller.id, roster }));
-    poller.accept(answer.tournament);
+    const answer = await follower.read((client) =>
+      client.tournaments.addEntrants({ tournamentId: follower.id, roster }),
+    );
+    follower.accept(answer.tournament);
     notify(tt.added((answer.tournament?.entrants.length ?? 0) - tournament.entrants.length));
   };
   const leave = async () => {
-    const action = { case: "removeTournamentId", value: poller.id } as const;
-    await poller.read((client) => client.seasons.manageSeason({ seasonId: season?.id ?? "", action }));
+    const action = { case: "removeTournamentId", value: follower.id } as const;
+    await follower.read((client) => client.seasons.manageSeason({ seasonId: season?.id ?? "", action }));
     changed();
   };
   return (
@@ -109,7 +111,7 @@ async function ownSeasons(): Promise<Season[]> {
 }
 
 function Join() {
-  const { poller, settings } = useTournament();
+  const { follower, settings } = useTournament();
   const [seasons, setSeasons] = useState<Season[]>();
   const [choice, setChoice] = useState<string>();
   const [title, setTitle] = useState("");
@@ -117,9 +119,11 @@ function Join() {
   if (!seasons) return <p>{st.pitch}</p>;
   const chosen = seasons.find(({ id }) => id === (choice ?? seasons[0]?.id));
   const options = seasons.map(({ id, settings }): [string, string] => [id, settings?.title ?? ""]);
-  const asked = { tournamentId: poller.id, settings: { title, private: !!settings.room?.private } };
+  const asked = { tournamentId: follower.id, settings: { title, private: !!settings.room?.private } };
   const submit = () =>
-    (chosen ? addOwn(chosen, poller.id) : poller.read((client) => client.seasons.createSeason(asked))).then(changed);
+    (chosen ? addOwn(chosen, follower.id) : follower.read((client) => client.seasons.createSeason(asked))).then(
+      changed,
+    );
   return (
     <ActionForm button={chosen ? st.addToSeason : st.start} onAction={submit}>
       <p>{st.pitch}</p>

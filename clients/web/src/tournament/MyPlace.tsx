@@ -9,8 +9,8 @@ import { tt } from "./texts";
 /** Where the entrant should be, and what they should do. */
 export function MyPlace() {
   const event = useTournament();
-  const { poller, tournament, hasTeams, mine, link, nameOf } = event;
-  const { myTable, entrant: holder } = poller;
+  const { follower, tournament, hasTeams, mine, link, nameOf } = event;
+  const { myTable, entrant: holder } = follower;
   if (!myTable?.entrant || !holder) return null;
   const { entrant, roomId, tournamentStatus } = myTable;
   const mustCheckIn = tournamentStatus < TournamentStatus.FINISHED && !roomId && needsCheckIn(tournament, entrant);
@@ -20,7 +20,7 @@ export function MyPlace() {
       <div class="row">
         <bdi class="name grow">{hasTeams && mine ? `${entrant.name} · ${nameOf(mine)}` : entrant.name}</bdi>
         {!entrant.platformUser && (
-          <Confirm label={t.notYou} question={tt.forgetAsk} onAction={async () => poller.forget(holder.pass)} />
+          <Confirm label={t.notYou} question={tt.forgetAsk} onAction={async () => follower.forget(holder.pass)} />
         )}
       </div>
       <div class="stack" role="status">
@@ -29,7 +29,7 @@ export function MyPlace() {
         <Forfeits />
       </div>
       {mustCheckIn && (
-        <Action class="primary big" onAction={() => poller.attend()}>
+        <Action class="primary big" onAction={() => follower.attend()}>
           {tt.imHere}
         </Action>
       )}
@@ -43,7 +43,7 @@ export function MyPlace() {
 }
 
 function situation(
-  { poller, tournament, mine, nameOf }: ReturnType<typeof useTournament>,
+  { follower, tournament, mine, nameOf }: ReturnType<typeof useTournament>,
   myTable: MyTable,
   entrant: Entrant,
   mustCheckIn: boolean,
@@ -62,7 +62,7 @@ function situation(
   if (myTable.tournamentStatus >= TournamentStatus.FINISHED)
     return [standing ? me.finished(standing.rank, ranked) : tt.allPlayed];
   if (mustCheckIn) return [entrant.attendance === Attendance.ABSENT ? me.missed : me.checkIn, me.checkInHint];
-  if (poller.hasLeft) return [me.left, me.keepOpen];
+  if (follower.hasLeft) return [me.left, me.keepOpen];
   if (!round) return [me.registered, me.keepOpen];
   if (round.strandedPlayerIds.includes(entrant.playerId))
     return [tt.desk.stranded, round.knockout ? me.mayWatch : tt.desk.strandedHint];

@@ -102,8 +102,8 @@ export function TableCard({ round, number, onMove, children }: CardProps) {
 }
 
 function TableLinks({ table }: { table: TournamentTable }) {
-  const { poller, tournament, settings, link, replay } = useTournament();
-  const { myTable, arbiter } = poller;
+  const { follower, tournament, settings, link, replay } = useTournament();
+  const { myTable, arbiter } = follower;
   const destination = ({ roomId, roomCode }: TableGame) =>
     roomId === myTable?.roomId && !arbiter
       ? [link("play", roomId), tt.backToTable]

@@ -11,7 +11,7 @@ const IRREVERSIBLE = ["replayGame", "replayRound", "liftRuling"];
 const when = new Intl.DateTimeFormat(language, { dateStyle: "medium", timeStyle: "short" });
 
 export function Rulings() {
-  const { poller, tournament, mayManage, replay } = useTournament();
+  const { follower, tournament, mayManage, replay } = useTournament();
   const [ruling, setRuling] = useState(false);
   const [lifted, setLifted] = useState(0);
   const authorOf = (id: string) => tournament.arbiters.find((arbiter) => arbiter.playerId === id)?.name;
@@ -44,7 +44,7 @@ export function Rulings() {
                 <bdi>{authorOf(each.authorPlayerId)}</bdi> · {when.format(Number(each.atMs))}
               </small>
             </div>
-            {each.gameId && (poller.arbiter || !running.has(each.gameId)) && (
+            {each.gameId && (follower.arbiter || !running.has(each.gameId)) && (
               <a class="button" href={replay(each.gameId)}>
                 {tt.replay}
               </a>

@@ -126,7 +126,7 @@ function RoundResult({ round, standing }: { round: TournamentRound; standing: To
 }
 
 function Downloads() {
-  const { poller, tournament, settings } = useTournament();
+  const { follower, tournament, settings } = useTournament();
   const tournamentId = tournament.id;
   const standings = async (client: Client, format: string) =>
     (await client.tournaments.exportStandings({ tournamentId, format })).text;
@@ -151,7 +151,7 @@ function Downloads() {
   };
   const stem = settings.title.replace(/[^\p{L}\p{N}]+/gu, "-").replace(/^-|-$/g, "") || tournamentId;
   const save = (ending: string, read: (client: Client) => Promise<BlobPart[]>) => async () =>
-    download(`${stem}.${ending}`, new Blob(await poller.read(read), { type: "application/octet-stream" }));
+    download(`${stem}.${ending}`, new Blob(await follower.read(read), { type: "application/octet-stream" }));
   return (
     <>
       <Action onAction={save("xlsx", xlsx)}>{tt.download("Excel")}</Action>

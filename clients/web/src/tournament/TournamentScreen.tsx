@@ -15,9 +15,9 @@ import { Sheet } from "./arbiter/Links";
 import { NextStep } from "./arbiter/NextStep";
 import { Setup } from "./arbiter/Setup";
 import { summary, TournamentContext, useTournament } from "./context";
+import { useFollower } from "./follower";
 import { useAutoJoin } from "./joining";
 import { MyPlace } from "./MyPlace";
-import { usePoller } from "./poller";
 import { Projector } from "./projector/Projector";
 import { Rounds } from "./Rounds";
 import { Rulings } from "./Rulings";
@@ -30,33 +30,33 @@ const PUBLIC_TABS = { standings: Standings, tables: Rounds, rulings: Rulings };
 const TABS = { ...PUBLIC_TABS, entrants: Entrants, setup: Setup };
 type Tab = keyof typeof TABS;
 
-/** A tournament's pages. The poller runs in every section, so an entrant never misses the call to a round. */
+/** A tournament's pages. The follower runs in every section, so an entrant never misses the call to a round. */
 export function TournamentScreen({ id, section, detail }: { id: string; section: string; detail: string }) {
-  const poller = usePoller(id);
-  const { tournament, failure, entrant, arbiter, refused } = poller;
+  const follower = useFollower(id);
+  const { tournament, failure, entrant, arbiter, refused } = follower;
   // A projector may be driven from the browser of someone who plays.
-  useAutoJoin(poller, section !== "screen");
-  useEffect(() => (section === "play" ? () => poller.checkSeat() : undefined), [poller, section]);
+  useAutoJoin(follower, section !== "screen");
+  useEffect(() => (section === "play" ? () => follower.checkSeat() : undefined), [follower, section]);
   // A locked phone would miss the call to a round.
   useWakeLock(section === "screen" || (!!entrant && !!tournament && tournament.status < TournamentStatus.FINISHED));
   // A game goes on while the tournament cannot be read.
   if (section === "play" && entrant)
     return (
-      <TournamentContext.Provider value={{ poller }}>
+      <TournamentContext.Provider value={{ follower }}>
         <RoomScreen key={detail} client={entrant.client} roomId={detail} isTable={false} tournament={tournament} />
         {tournament && <ForfeitDialog roomId={detail} />}
       </TournamentContext.Provider>
     );
-  if (failure && !poller.isOffline && refused.length > 0) return <StatusPage title={t.reasons.TOKEN_REVOKED} />;
-  if (failure && (!tournament || !poller.isOffline)) return <ErrorPage failure={failure} />;
+  if (failure && !follower.isOffline && refused.length > 0) return <StatusPage title={t.reasons.TOKEN_REVOKED} />;
+  if (failure && (!tournament || !follower.isOffline)) return <ErrorPage failure={failure} />;
   if (!tournament) return <StatusPage title={t.connecting} />;
   if (section === "season")
-    return <SeasonScreen which={{ case: "tournamentId", value: id }} read={(work) => poller.read(work)} />;
-  if (section === "watch") return <Watch key={detail} code={detail} poller={poller} />;
+    return <SeasonScreen which={{ case: "tournamentId", value: id }} read={(work) => follower.read(work)} />;
+  if (section === "watch") return <Watch key={detail} code={detail} follower={follower} />;
   return (
-    <TournamentContext.Provider value={{ poller }}>
+    <TournamentContext.Provider value={{ follower }}>
       <div class="banner" role="status">
-        {poller.isOffline && <p>{t.reasons.UNAVAILABLE}</p>}
+        {follower.isOffline && <p>{t.reasons.UNAVAILABLE}</p>}
       </div>
       {section === "screen" ? (
         <Projector />
@@ -70,8 +70,8 @@ export function TournamentScreen({ id, section, detail }: { id: string; section:
 }
 
 function Overview({ section, detail }: { section: string; detail: string }) {
-  const { poller, tournament, settings, link } = useTournament();
-  const { arbiter } = poller;
+  const { follower, tournament, settings, link } = useTournament();
+  const { arbiter } = follower;
   const tabs = Object.keys(arbiter ? TABS : PUBLIC_TABS) as Tab[];
   const atWork = arbiter && tournament.status < TournamentStatus.FINISHED;
   const usual = atWork ? (tournament.rounds.length > 0 ? "tables" : "entrants") : "standings";
@@ -87,7 +87,7 @@ function Overview({ section, detail }: { section: string; detail: string }) {
           <a
             class="icon-button any-width"
             href={broadcastLink(tournament.id)}
-            target={poller.entrant ? "_blank" : "_self"}
+            target={follower.entrant ? "_blank" : "_self"}
             title={broadcastTexts.broadcast}
             aria-label={broadcastTexts.broadcast}
           >
@@ -100,12 +100,12 @@ function Overview({ section, detail }: { section: string; detail: string }) {
       }
     >
       <SeasonLink />
-      {poller.refused.map((pass) => (
+      {follower.refused.map((pass) => (
         <div key={pass.role} class="card row refused">
           <p class="grow" role="alert">
             {tt.linkRefused(pass.name)}
           </p>
-          <button type="button" class="button" onClick={() => poller.forget(pass)}>
+          <button type="button" class="button" onClick={() => follower.forget(pass)}>
             {tt.forget}
           </button>
         </div>

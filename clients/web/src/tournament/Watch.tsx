@@ -7,19 +7,19 @@ import { RoomScreen } from "../room/RoomScreen";
 import { tournamentLink } from "../route";
 import { server } from "../server";
 import { ErrorPage, StatusPage } from "../ui/StatusPage";
-import type { TournamentPoller } from "./poller";
+import type { TournamentFollower } from "./follower";
 
 interface Entry {
   client: Client;
   roomId: string;
 }
 
-async function enterTable(poller: TournamentPoller, code: string): Promise<Entry> {
+async function enterTable(follower: TournamentFollower, code: string): Promise<Entry> {
   const join = async (client: Client) => {
     const { room } = await client.rooms.joinRoom({ code, spectator: true });
     return { client, roomId: room?.id ?? "" };
   };
-  const { id, arbiter, entrant, tournament } = poller;
+  const { id, arbiter, entrant, tournament } = follower;
   if (arbiter) return join(arbiter.client);
   if (!server.guestsOff && !viewTokenFor(id)) return tableGuest.as("TV", join);
   // An entrant may not share a private tournament, even with this page, but may join its tables.
@@ -27,22 +27,22 @@ async function enterTable(poller: TournamentPoller, code: string): Promise<Entry
   const games = tournament?.rounds.flatMap((round) => round.tables.flatMap((table) => table.games));
   const roomId = games?.findLast((game) => game.roomCode === code)?.roomId;
   if (!roomId) throw new Refusal({ reason: "ROOM_NOT_FOUND", message: "The tournament has no such table." });
-  const { token } = await poller.read((client) => viewToken(client, { case: "tournamentId", value: id }));
+  const { token } = await follower.read((client) => viewToken(client, { case: "tournamentId", value: id }));
   return { client: clientFor(token), roomId };
 }
 
 /** An arbiter enters a table's room with the host's controls. Anyone else gets the table view. */
-export function Watch({ code, poller }: { code: string; poller: TournamentPoller }) {
+export function Watch({ code, follower }: { code: string; follower: TournamentFollower }) {
   const [entry, setEntry] = useState<Entry>();
   const [failure, setFailure] = useState<unknown>();
-  const [isArbiter] = useState(!!poller.arbiter);
+  const [isArbiter] = useState(!!follower.arbiter);
   const enter = () => {
     setFailure(undefined);
-    enterTable(poller, code).then(setEntry, setFailure);
+    enterTable(follower, code).then(setEntry, setFailure);
   };
   useEffect(enter, []);
 
-  if (failure) return <ErrorPage failure={failure} retry={enter} exit={tournamentLink(poller.id)} />;
+  if (failure) return <ErrorPage failure={failure} retry={enter} exit={tournamentLink(follower.id)} />;
   if (!entry) return <StatusPage title={t.connecting} />;
-  return <RoomScreen {...entry} isTable={!isArbiter} isArbiter={isArbiter} tournament={poller.tournament} />;
+  return <RoomScreen {...entry} isTable={!isArbiter} isArbiter={isArbiter} tournament={follower.tournament} />;
 }

@@ -15,34 +15,34 @@ import { viewTokenFor } from "../access/viewing";
 import { gameOf } from "../games";
 import { t } from "../i18n";
 import { replayLink, tournamentLink, withView } from "../route";
-import type { TournamentPoller } from "./poller";
+import type { TournamentFollower } from "./follower";
 import { tt } from "./texts";
 
 type Request = NonNullable<Parameters<Client["tournaments"]["manageTournament"]>[0]>;
 export type ActionKind = NonNullable<NonNullable<Request["action"]>["kind"]>;
 
 /** The value is a new object at each change, so that every component that reads it is rerendered. */
-export const TournamentContext = createContext<{ poller: TournamentPoller } | undefined>(undefined);
+export const TournamentContext = createContext<{ follower: TournamentFollower } | undefined>(undefined);
 
 export function useTournament() {
-  const { poller } = useContext(TournamentContext) as { poller: TournamentPoller };
-  const tournament = poller.tournament as Tournament;
+  const { follower } = useContext(TournamentContext) as { follower: TournamentFollower };
+  const tournament = follower.tournament as Tournament;
   const settings = tournament.settings as NonNullable<Tournament["settings"]>;
   return {
-    poller,
+    follower,
     tournament,
     settings,
     hasTeams: !!gameOf(settings.room)?.tournament?.teamSize,
-    mayManage: !!poller.arbiter && tournament.status !== TournamentStatus.CLOSED,
+    mayManage: !!follower.arbiter && tournament.status !== TournamentStatus.CLOSED,
     /** This browser's competitor, or 0. */
-    mine: poller.myTable?.entrant?.competitor ?? 0,
+    mine: follower.myTable?.entrant?.competitor ?? 0,
     link: (...parts: string[]) => tournamentLink(tournament.id, ...parts),
     replay: (gameId: string) =>
-      withView(replayLink(gameId), poller.arbiter || poller.entrant ? "" : viewTokenFor(tournament.id)),
+      withView(replayLink(gameId), follower.arbiter || follower.entrant ? "" : viewTokenFor(tournament.id)),
     nameOf: (competitor: number) => tournament.competitors[competitor - 1]?.name ?? "",
     manage: async (kind: ActionKind) => {
       const asked = { tournamentId: tournament.id, action: { kind } } as Request;
-      poller.accept((await poller.arbiter?.client.tournaments.manageTournament(asked))?.tournament);
+      follower.accept((await follower.arbiter?.client.tournaments.manageTournament(asked))?.tournament);
     },
   };
 }

@@ -65,7 +65,7 @@ export function Call({ round }: { round: TournamentRound }) {
 
 /** Those who have yet to answer the call. Where nobody can scroll, `most` are named at a time. */
 export function Awaited({ round, most = Infinity }: { round: TournamentRound; most?: number }) {
-  const { poller, tournament, hasTeams, nameOf } = useTournament();
+  const { follower, tournament, hasTeams, nameOf } = useTournament();
   useTicks(500);
   const ids = new Set(round.awaitedPlayerIds);
   // A team's missing player forfeits nothing if enough of the others come.
@@ -75,7 +75,7 @@ export function Awaited({ round, most = Infinity }: { round: TournamentRound; mo
   return (
     <div class="stack">
       <p>
-        {headline(ids.size, minutes(poller.waitLeftMs))} {pages > 1 && <b>{`${page + 1}/${pages}`}</b>}
+        {headline(ids.size, minutes(follower.waitLeftMs))} {pages > 1 && <b>{`${page + 1}/${pages}`}</b>}
       </p>
       <ul class={pages > 1 ? "awaited paged" : "row awaited"}>
         {items.map(({ playerId, name, competitor }) => (

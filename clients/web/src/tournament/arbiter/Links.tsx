@@ -16,7 +16,7 @@ import { tt } from "../texts";
 
 /** The personal links by player id. The map is empty during a refetch, so a revoked link is never shown. */
 export function usePersonalLinks(): Map<string, PersonalLink> {
-  const { poller, tournament } = useTournament();
+  const { follower, tournament } = useTournament();
   const { id, entrants, arbiters } = tournament;
   const revision = [entrants.length, arbiters.length, entrants.reduce((sum, each) => sum + each.reissues, 0)].join();
   const [found, setFound] = useState({ revision: "", links: new Map<string, PersonalLink>() });
@@ -26,7 +26,7 @@ export function usePersonalLinks(): Map<string, PersonalLink> {
       const links = new Map<string, PersonalLink>();
       let pageToken = "";
       do {
-        const page = await poller.read((client) => client.tournaments.listLinks({ tournamentId: id, pageToken }));
+        const page = await follower.read((client) => client.tournaments.listLinks({ tournamentId: id, pageToken }));
         for (const link of page.links) links.set(link.playerId, link);
         pageToken = page.nextPageToken;
       } while (pageToken);
@@ -36,14 +36,14 @@ export function usePersonalLinks(): Map<string, PersonalLink> {
     return () => {
       wanted = false;
     };
-  }, [poller, id, revision]);
+  }, [follower, id, revision]);
   return found.revision === revision ? found.links : new Map();
 }
 
 /** Makes personal links that other devices can open. */
 export function useLinks() {
-  const { link, poller } = useTournament();
-  const { endsAt } = useKnown(poller.arbiter?.client);
+  const { link, follower } = useTournament();
+  const { endsAt } = useKnown(follower.arbiter?.client);
   return {
     linkTo: (token?: string) => `${shareUrl() || appUrl}/${token ? link(token) : link()}`,
     warning: (
@@ -61,10 +61,10 @@ function LocalWarning() {
 
 /** The link for spectators, if it is `wanted`, and once it is made. It is view-only where a plain one would not open. */
 export function useSpectatorsLink(wanted = true) {
-  const { link, poller, settings } = useTournament();
+  const { link, follower, settings } = useTournament();
   const needsToken = server.guestsOff || !!settings.room?.private;
   const { made, failure } = useViewToken(wanted && needsToken, () =>
-    poller.read((client) => viewToken(client, { case: "tournamentId", value: poller.id })),
+    follower.read((client) => viewToken(client, { case: "tournamentId", value: follower.id })),
   );
   const isReady = wanted && (made || !needsToken);
   return { href: isReady ? `${shareUrl() || appUrl}/${withView(link(), made?.token)}` : "", made, failure };

@@ -10,7 +10,7 @@ import { Call, LeftOut } from "./Call";
 
 /** The arbiter's next step. */
 export function NextStep() {
-  const { poller, tournament, settings, link, manage } = useTournament();
+  const { follower, tournament, settings, link, manage } = useTournament();
   const { busy, failure, attempt } = useAttempt();
   // A refusal is shown only until the tournament's version changes, after which it may no longer apply.
   const triedVersion = useRef(0);
@@ -46,7 +46,7 @@ export function NextStep() {
           {(nextRound > 0 || called) && settings.checkIn && entrants.length > 0 && (
             <p>{tt.checkedIn(present, entrants.filter((entrant) => !isOut(entrant)).length)}</p>
           )}
-          {status === TournamentStatus.OPEN && poller.arbiter?.pass.role === "organizer" && (
+          {status === TournamentStatus.OPEN && follower.arbiter?.pass.role === "organizer" && (
             <p>
               <a href={link("setup")}>{tt.keepOwnLink}</a>
             </p>

@@ -11,17 +11,17 @@ const MAX_BYTES = 255 * 1024;
 
 /** The form that adds entrants from pasted names or a file, once the arbiter has looked them over. */
 export function Roster() {
-  const { poller, tournament } = useTournament();
+  const { follower, tournament } = useTournament();
   const [text, setText] = useState("");
   const [picked, setPicked] = useState<Picked>();
   const [added, setAdded] = useState<number>();
   const file = { tournamentId: tournament.id, roster: picked?.bytes ?? new Uint8Array() };
   const read: Read = async (choices, rows) =>
-    (await poller.read((client) => client.tournaments.previewRoster({ ...file, choices, rows })))
+    (await follower.read((client) => client.tournaments.previewRoster({ ...file, choices, rows })))
       .preview as ImportPreview;
   const add = async (choices: ImportChoices) => {
-    const answer = await poller.read((client) => client.tournaments.addEntrants({ ...file, choices }));
-    poller.accept(answer.tournament);
+    const answer = await follower.read((client) => client.tournaments.addEntrants({ ...file, choices }));
+    follower.accept(answer.tournament);
     setAdded((answer.tournament?.entrants.length ?? 0) - tournament.entrants.length);
     if (picked?.fileName === undefined) setText("");
     setPicked(undefined);

@@ -11,8 +11,8 @@ import { Dialog } from "../../ui/Dialog";
 import { IconButton } from "../../ui/Icon";
 import { notify } from "../../ui/Notices";
 import { useTournament } from "../context";
+import type { PassClient } from "../follower";
 import { ActionForm, FormError, NAME_CHARS, NumberField, TextField, useAttempt } from "../forms";
-import type { PassClient } from "../poller";
 import { tt } from "../texts";
 import { Words } from "../Words";
 import { LinkBox, SpectatorsLinkBox, usePersonalLinks } from "./Links";
@@ -21,8 +21,8 @@ const MAX_ROUNDS = 32;
 const MAX_ENTRANTS = 1024;
 
 export function Setup() {
-  const { poller, tournament, settings, mayManage } = useTournament();
-  const { pass } = poller.arbiter as PassClient;
+  const { follower, tournament, settings, mayManage } = useTournament();
+  const { pass } = follower.arbiter as PassClient;
   const hasLength = settings.format !== TournamentFormat.KNOCKOUT && !tournament.rounds.some((round) => round.knockout);
   return (
     <div class="two-cards">
@@ -35,7 +35,7 @@ export function Setup() {
             <summary>{tt.showLink}</summary>
             <div class="stack">
               <LinkBox label={tt.ownLink} token={pass.token} />
-              <Confirm label={tt.forget} question={tt.forgetAsk} onAction={async () => poller.forget(pass)} />
+              <Confirm label={tt.forget} question={tt.forgetAsk} onAction={async () => follower.forget(pass)} />
             </div>
           </details>
         </section>
@@ -56,11 +56,11 @@ export function Setup() {
 }
 
 function OwnDeck() {
-  const { poller, settings, manage } = useTournament();
+  const { follower, settings, manage } = useTournament();
   const { failure, attempt } = useAttempt();
   const game = settings.room?.game?.game.case;
   if (!game) return null;
-  const to: Destination = { game: GAMES[game].name, call: (work) => poller.read(work) };
+  const to: Destination = { game: GAMES[game].name, call: (work) => follower.read(work) };
   const setDeck = (value: string) => manage({ case: "setDeck", value });
   return (
     <section class="card stack">

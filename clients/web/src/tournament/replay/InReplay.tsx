@@ -7,17 +7,17 @@ import { t } from "../../i18n";
 import { useWakeLock } from "../../phone/awake";
 import { tournamentLink } from "../../route";
 import { tableName } from "../context";
+import { type TournamentFollower, useFollower } from "../follower";
 import { useAutoJoin } from "../joining";
-import { type TournamentPoller, usePoller } from "../poller";
 import { forfeiter, partsOf } from "../rulings/describe";
 import { tt } from "../texts";
 
 /** Follows a tournament. If this browser has an entrant in it, that answers each call and takes them to their table. */
-function useFollowing(id: string): TournamentPoller {
-  const poller = usePoller(id);
-  useAutoJoin(poller);
-  useWakeLock(!!poller.myTable && poller.myTable.tournamentStatus < TournamentStatus.FINISHED);
-  return poller;
+function useFollowing(id: string): TournamentFollower {
+  const follower = useFollower(id);
+  useAutoJoin(follower);
+  useWakeLock(!!follower.myTable && follower.myTable.tournamentStatus < TournamentStatus.FINISHED);
+  return follower;
 }
 
 /** Answers the calls of a tournament other than the replay's, for as long as there can be any. */

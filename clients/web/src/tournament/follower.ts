@@ -26,7 +26,7 @@ function mayPass(failure: unknown): boolean {
 }
 
 /** Follows one tournament and this browser's entrant's table. It confirms attendance when the entrant is called. */
-export class TournamentPoller {
+export class TournamentFollower {
   tournament: Tournament | undefined;
   myTable: MyTable | undefined;
   /** The entrant is no longer in the room of their running game. `myTable` then names no room. */
@@ -254,9 +254,9 @@ function sleep(ms: number): Promise<void> {
   return new Promise((resolve) => setTimeout(resolve, ms));
 }
 
-export function usePoller(id: string): TournamentPoller {
+export function useFollower(id: string): TournamentFollower {
   const rerender = useRerender();
-  const poller = useMemo(() => new TournamentPoller(id, rerender), [id, rerender]);
-  useEffect(() => poller.start(), [poller]);
-  return poller;
+  const follower = useMemo(() => new TournamentFollower(id, rerender), [id, rerender]);
+  useEffect(() => follower.start(), [follower]);
+  return follower;
 }
