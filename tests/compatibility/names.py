@@ -60,7 +60,7 @@ def metrics():
 
 
 def python_names(thing, path):
-    """With a function's parameters, a class's attributes, and what a module itself defines."""
+    """With a function's parameters, a class's own and inherited attributes, and what a module itself defines."""
     yield f"python {path}"
     if inspect.isfunction(thing):
         yield from (f"python {path}({name})" for name in inspect.signature(thing).parameters if name != "self")
@@ -72,6 +72,9 @@ def python_names(thing, path):
                 yield from python_names(member, f"{path}.{name}")
         if inspect.isclass(thing):
             yield from (f"python {path}.{name}" for name in re.findall(r"\bself\.([a-z]\w*)", source))
+            for base in thing.__bases__:
+                if base.__module__.startswith("inktable."):
+                    yield from python_names(base, path)
 
 
 def python_sdk():

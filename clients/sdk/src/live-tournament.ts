@@ -4,10 +4,9 @@ import type { FollowResponse, TournamentUpdate } from "./gen/inktable/v1/live_pb
 import type { AttendResponse, MyTable } from "./gen/inktable/v1/tournament_pb.js";
 import { type Tournament, TournamentSchema } from "./gen/inktable/v1/tournament_state_pb.js";
 import type { LiveStatus } from "./live.js";
-import { type Refusal, unavailable } from "./refusal.js";
+import type { Refusal } from "./refusal.js";
 import { newRequestId } from "./retry.js";
-
-type Truthy<T> = Exclude<T, false | 0 | 0n | "" | null | undefined>;
+import { type Truthy, waitOnChannel } from "./waiting.js";
 
 /** The new tournament. It shares with the old one the items that have not changed, so treat both as read-only. */
 export function applyTournamentUpdate(old: Tournament | undefined, update: TournamentUpdate): Tournament {
@@ -83,17 +82,7 @@ export class LiveTournament {
 
   /** Resolves with the condition's first truthy value, checked after each change. Rejects if the channel closes. */
   waitFor<T>(condition: () => T): Promise<Truthy<T>> {
-    return new Promise((resolve, reject) => {
-      const check = () => {
-        const value = condition();
-        if (value) resolve(value as Truthy<T>);
-        else if (this.status === "closed") reject(this.failure ?? unavailable());
-        else return;
-        stop();
-      };
-      const stop = this.on("change", check);
-      check();
-    });
+    return waitOnChannel(this, this.listeners, condition);
   }
 
   /** Checks you in, and answers the call if your round has been called. `myTable` follows in a moment. */

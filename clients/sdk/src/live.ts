@@ -15,11 +15,10 @@ import { type OpenStroke, Pen } from "./pen.js";
 import { Refusal, unavailable } from "./refusal.js";
 import { newRequestId } from "./retry.js";
 import { type InjectTrace, traceContext } from "./tracing.js";
+import { type Truthy, waitOnChannel } from "./waiting.js";
 import { hideWithheld, nothingWithheld } from "./withheld.js";
 
 const CHAT_KEPT = 200;
-
-type Truthy<T> = Exclude<T, false | 0 | 0n | "" | null | undefined>;
 
 export type LiveStatus = "connecting" | "open" | "reconnecting" | "closed";
 
@@ -149,17 +148,7 @@ export class Live {
 
   /** Resolves with the condition's first truthy value, checked after each message. Rejects if the channel closes. */
   waitFor<T>(condition: () => T): Promise<Truthy<T>> {
-    return new Promise((resolve, reject) => {
-      const check = () => {
-        const value = condition();
-        if (value) resolve(value as Truthy<T>);
-        else if (this.status === "closed") reject(this.failure ?? unavailable());
-        else return;
-        this.waiters.delete(check);
-      };
-      this.waiters.add(check);
-      check();
-    });
+    return waitOnChannel(this, this.waiters, condition);
   }
 
   /** Makes a move exactly once, in the round of `seen`. When it resolves, `view` shows the move. */

@@ -5,10 +5,11 @@ import math
 import time
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING
 
 from inktable.client.caller import Caller
-from inktable.client.connection import Connection, ReplaceToken
+from inktable.client.connection import ReplaceToken
+from inktable.client.live_channel import LiveChannel
 from inktable.client.pen import Pen, Point, stroke_chunks
 from inktable.client.tracing import InjectTrace, trace_context
 from inktable.client.transport import CALL_TIMEOUT_S
@@ -33,7 +34,7 @@ OnEvent = Callable[[Event], None]
 _TOO_LATE = {"WRONG_ROUND", "WRONG_PHASE", "GAME_PAUSED", "GAME_OVER", "CARD_NOT_STANDING", "NOT_YOUR_MOVE"}
 
 
-class Live:
+class Live(LiveChannel):
     """A live copy of a room and its game, with the calls to play in it.
 
     The attributes stay current through any number of reconnections. `view` is empty before the first game.
@@ -48,7 +49,7 @@ class Live:
         inject_trace: InjectTrace | None = None,
         replace_token: ReplaceToken | None = None,
     ) -> None:
-        self.player_id = ""
+        super().__init__(client, Hello(token=client.token, room_id=room_id), reconnect_for_s, replace_token)
         self.room = Room()
         self.view = View()
         # The game's players, by seat.
@@ -60,32 +61,8 @@ class Live:
         # What moderators have taken down from this game. `view` and `ink` already lack it.
         self.withheld = Withheld()
         self._client, self._on_event, self._inject_trace = client, on_event, inject_trace
-        self._hello = Hello(token=client.token, room_id=room_id)
-        self._connection = Connection(
-            client.transport, self._hello, self._receive, client.patience_s, reconnect_for_s, replace_token
-        )
         self._pen = Pen(self._connection)
         self._clock, self._clock_read_at = ClockReading(), 0.0
-        self._changed = asyncio.Event()
-
-    async def __aenter__(self) -> Self:
-        self._running = asyncio.create_task(self._connection.run())
-        self._running.add_done_callback(lambda _: self._wake())
-        try:
-            await self._wait_for_server(lambda: bool(self.room.id) and self.view.game_id == self.room.game_id)
-        except BaseException:
-            await self.__aexit__()
-            raise
-        return self
-
-    async def __aexit__(self, *_: object) -> None:
-        # One cancellation may not be enough: a library's own time-out can swallow one that arrives at the same instant.
-        while self._running.cancel():
-            await asyncio.wait([self._running], timeout=0.1)
-
-    @property
-    def is_connected(self) -> bool:
-        return self._connection.is_open
 
     @property
     def time_left_ms(self) -> int:
@@ -101,10 +78,6 @@ class Live:
         allowed = (canvas_id for canvas_id in mine if canvas_id not in self.withheld.canvas_ids)
         return next(allowed, None) if table.status == GAME_STATUS_PLAYING else None
 
-    def use_token(self, token: str) -> None:
-        """Sets the token that the channel uses once it reconnects or its own expires. The client calls this."""
-        self._hello.token = token
-
     def strokes(self, canvas_id: int) -> list[StrokePart]:
         return strokes_on(canvas_id, self.ink)
 
@@ -113,13 +86,6 @@ class Live:
         from inktable.client.pictures import picture_in_thread
 
         return await picture_in_thread(canvas_id, self.ink, width)
-
-    async def wait_for(self, condition: Callable[[], object]) -> None:
-        """Waits until the condition holds, checking after each message. Raises if the channel fails for good first."""
-        while not condition():
-            if self._connection.failure is not None:
-                raise self._connection.failure
-            await self._changed.wait()
 
     async def views(self) -> AsyncIterator[View]:
         """Yields the views of the running game, or else of the next one, until that game ends.
@@ -216,9 +182,8 @@ class Live:
         except TimeoutError:
             raise unavailable("The server") from None
 
-    def _wake(self) -> None:
-        self._changed.set()
-        self._changed = asyncio.Event()
+    async def _wait_until_current(self) -> None:
+        await self._wait_for_server(lambda: bool(self.room.id) and self.view.game_id == self.room.game_id)
 
     async def _receive(self, message: FollowResponse) -> None:
         game_id = self.view.game_id
