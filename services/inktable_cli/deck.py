@@ -17,6 +17,7 @@ from inktable.v1.deck_pb2 import Deck
 from inktable.v1.preview_pb2 import ImportChoices, RowRange
 from inktable_cli.common import importing
 from inktable_cli.common.files import read_sheet_file, write_out
+from inktable_cli.common.option_groups import with_option_groups
 from inktable_cli.common.options import LOCAL_SERVER, Json
 from inktable_cli.common.output import counted, print_safely, warn
 
@@ -49,15 +50,13 @@ def list_decks(as_json: Json = False) -> None:
 
 
 @deck.command()
+@with_option_groups
 def check(
     source: Annotated[str, typer.Argument(metavar="NAME|FILE", help="A deck's name, or a file that import reads.")],
     game: Game = None,
     language: Language = None,
-    columns: importing.WordColumns = None,
-    separator: importing.Separator = "",
-    encoding: importing.Encoding = "",
-    heading: importing.Heading = None,
-    sheet: importing.SheetName = "",
+    *,
+    reading: importing.WordListOptions,
     as_json: Json = False,
 ) -> None:
     """Count a deck's words, and report what would spoil a game. Exits with 1 if anything would."""
@@ -70,7 +69,7 @@ def check(
     from inktable_cli.deck_languages import check_each_language, translated_text
 
     data = read_sheet_file(shipped_file(source) or Path(source), hint=f"; the decks are {', '.join(shipped_names())}")
-    choices = importing.choices_of("word", columns, separator, encoding, heading, sheet)
+    choices = reading.choices()
     warnings: list[str] = []
     try:
         if text := translated_text(data):
@@ -104,15 +103,13 @@ def _kept_apart(words: Deck) -> list[str]:
 
 
 @deck.command("import")
+@with_option_groups
 def import_list(
     file: Annotated[Path, typer.Argument(help="Text, CSV, TSV, JSON, xlsx or a deck.", readable=False)],
     game: Game = None,
     language: Language = None,
-    columns: importing.WordColumns = None,
-    separator: importing.Separator = "",
-    encoding: importing.Encoding = "",
-    heading: importing.Heading = None,
-    sheet: importing.SheetName = "",
+    *,
+    reading: importing.WordListOptions,
     preview: importing.Preview = False,
     out: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the deck here.", readable=False)] = None,
     as_json: Json = False,
@@ -128,7 +125,7 @@ def import_list(
     from inktable.formats.sheets.report import SheetError, quoted
     from inktable.formats.wordlists.importing import import_words, read_grid
 
-    choices = importing.choices_of("word", columns, separator, encoding, heading, sheet)
+    choices = reading.choices()
     data = read_sheet_file(file)
     if preview:
         choices.language = _as_typed(language or "")
@@ -156,7 +153,8 @@ def import_list(
     warn(imported.warnings)
     size = _size(len(made.words) + sum(len(each.words) for each in made.lists), len(made.lists))
     # A heading that looks like the words under it gets no warning, so the first word of a bare list is always shown.
-    is_bare = made.words and imported.grid.summary.columns and not imported.grid.summary.heading and heading is None
+    summary = imported.grid.summary
+    is_bare = made.words and summary.columns and not summary.heading and reading.heading is None
     first = f"; the first is {quoted(made.words[0].text)} (--heading leaves it out)" if is_bare else ""
     print(
         f"{out or file}: {size}, for {made.game} in {made.language}{' (a guess)' * is_guess}{first}",

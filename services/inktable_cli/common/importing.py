@@ -1,7 +1,8 @@
 """The options with which a command reads a word list or a roster, and how it shows a preview."""
 
 import json
-from typing import Annotated
+from dataclasses import dataclass
+from typing import Annotated, ClassVar
 
 import typer
 from google.protobuf.json_format import MessageToDict
@@ -34,21 +35,43 @@ _OTHER_NAMES = {"points": "level", "short": "short-names", "words": "word", "nam
 _SHOWN_CHARS = 28
 
 
-def choices_of(
-    main_role: str, columns: list[str] | None, separator: str, encoding: str, heading: bool | None, sheet: str
-) -> api.ImportChoices:
-    """A column that is given without a role gets `main_role`."""
-    try:
-        choices = api.ImportChoices(separator=separator, encoding=encoding, heading=heading, sheet=sheet)
-        for option in columns or []:
-            role, equals, column = option.partition("=")
-            role, column = (role.strip().lower().replace("_", "-"), column) if equals else (main_role, option)
-            if (role := _OTHER_NAMES.get(role, role)) not in _ROLES:
-                raise StartupError(f"--column takes ROLE=COLUMN, where the role is one of {', '.join(_ROLES)}")
-            choices.columns.add(column=column.strip(), role=_ROLES[role])
-    except UnicodeError:
-        raise StartupError("an option is not UTF-8 text; give the column by its number") from None
-    return choices
+@dataclass(frozen=True)
+class _SheetOptions:
+    # The role of a column that is given without one.
+    main_role: ClassVar[str]
+
+    columns: list[str] | None = None
+    separator: Separator = ""
+    encoding: Encoding = ""
+    heading: Heading = None
+    sheet: SheetName = ""
+
+    def choices(self) -> api.ImportChoices:
+        try:
+            choices = api.ImportChoices(
+                separator=self.separator, encoding=self.encoding, heading=self.heading, sheet=self.sheet
+            )
+            for option in self.columns or []:
+                role, equals, column = option.partition("=")
+                role, column = (role.strip().lower().replace("_", "-"), column) if equals else (self.main_role, option)
+                if (role := _OTHER_NAMES.get(role, role)) not in _ROLES:
+                    raise StartupError(f"--column takes ROLE=COLUMN, where the role is one of {', '.join(_ROLES)}")
+                choices.columns.add(column=column.strip(), role=_ROLES[role])
+        except UnicodeError:
+            raise StartupError("an option is not UTF-8 text; give the column by its number") from None
+        return choices
+
+
+@dataclass(frozen=True)
+class WordListOptions(_SheetOptions):
+    main_role = "word"
+    columns: WordColumns = None
+
+
+@dataclass(frozen=True)
+class RosterOptions(_SheetOptions):
+    main_role = "name"
+    columns: NameColumns = None
 
 
 def print_preview(preview: api.ImportPreview, noun: str, as_json: bool) -> None:
