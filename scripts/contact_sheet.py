@@ -9,7 +9,7 @@ from playwright.sync_api import sync_playwright
 
 from inktable.bots.sketches.pages import built_in_pages
 from inktable.bots.sketches.strokes import Drawing, wobbled
-from tests.support.chromium import find_chromium
+from tests.support.browser.chromium import find_chromium
 
 _STYLE = """
 body { margin: 6px; display: flex; flex-wrap: wrap; font: 9px sans-serif; text-align: center }

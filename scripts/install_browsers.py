@@ -10,8 +10,8 @@ import subprocess
 import sys
 
 from inktable.infra.runtime.errors import StartupError
-from tests.support.chromium import SETTING, find_chromium, runs
-from tests.support.engines import GECKODRIVER, find_firefox, find_geckodriver, find_webkit
+from tests.support.browser.chromium import SETTING, find_chromium, runs
+from tests.support.browser.engines import GECKODRIVER, find_firefox, find_geckodriver, find_webkit
 
 
 def from_apt(browser: str, *packages: str) -> None:

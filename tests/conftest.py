@@ -13,7 +13,7 @@ from tests.support.process import SIGNING_KEY, Process
 from tests.support.servers import nats_server, redis_server
 
 pytest.register_assert_rewrite(
-    "tests.support.examples", "tests.support.tables", "tests.support.vectors", "tests.support.visitor"
+    "tests.support.examples", "tests.support.tables", "tests.support.vectors", "tests.support.browser.visitor"
 )
 
 # A shell starts a background job with Ctrl-C ignored, and the servers that the tests interrupt would inherit that.

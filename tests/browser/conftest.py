@@ -3,8 +3,8 @@ import os
 import pytest
 from playwright.async_api import async_playwright, expect
 
-from tests.support.chromium import find_chromium
-from tests.support.visitor import DESKTOP, Visitor
+from tests.support.browser.chromium import find_chromium
+from tests.support.browser.visitor import DESKTOP, Visitor
 
 WAIT_MS = 60_000
 # Names under .test reach loopback, but a browser does not take their pages for a secure context. No others resolve.

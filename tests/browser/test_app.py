@@ -10,11 +10,11 @@ from playwright.async_api import expect
 from inktable.bots.party import gather_party
 from inktable.client import pictomania, table
 from inktable.infra.store.store import open_store
+from tests.support.browser.visitor import DESKTOP, PHONE, shows_ink
 from tests.support.game import refused
 from tests.support.process import Process
 from tests.support.servers import nats_server
 from tests.support.tables import everyone, pictomania_room
-from tests.support.visitor import DESKTOP, PHONE, shows_ink
 
 MARKUP = "<img src=x onerror=alert(1)>"
 

@@ -4,10 +4,10 @@ import pytest
 from playwright.async_api import expect
 
 from inktable.client import Client
-from tests.support.pictomania_screens import end_round_early
+from tests.support.browser.pictomania_screens import end_round_early
+from tests.support.browser.visitor import PHONE
 from tests.support.process import Process
 from tests.support.tables import pictomania_room
-from tests.support.visitor import PHONE
 
 
 async def at_home(visitor, server, title, button, name_label="Your name"):

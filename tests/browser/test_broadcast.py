@@ -4,7 +4,8 @@ from inktable.client import pictomania, table
 from inktable.v1.player_pb2 import CreateViewTokenRequest, CreateViewTokenResponse
 from inktable.v1.tournament_state_pb2 import TOURNAMENT_FORMAT_KNOCKOUT
 from tests.support.broadcast import draw, playing, start_round
-from tests.support.layout import scrolls
+from tests.support.browser.layout import scrolls
+from tests.support.browser.visitor import PHONE, TV, shows_ink
 from tests.support.platform import call
 from tests.support.tables import (
     end_pictomania_round,
@@ -14,7 +15,6 @@ from tests.support.tables import (
     roll_and_order,
 )
 from tests.support.tokens import ask
-from tests.support.visitor import PHONE, TV, shows_ink
 
 HD = {"viewport": {"width": 1280, "height": 720}}
 NAMES = ["Ana", "Bia", "Caio", "Duda", "Edu", "Fabi", "<b>Gil</b>", "Maximiliana Albuquerque"]

@@ -10,9 +10,9 @@ from playwright.async_api import expect
 from inktable.bots.party import gather_party
 from inktable.client import pictomania, table
 from inktable.v1.ink_pb2 import TOOL_ERASER
+from tests.support.browser.visitor import DESKTOP, PHONE, TV, is_inked, shows_ink
 from tests.support.process import Process
 from tests.support.tables import everyone, pictomania_room
-from tests.support.visitor import DESKTOP, PHONE, TV, is_inked, shows_ink
 from tests.support.waiting import eventually
 
 

@@ -13,6 +13,7 @@ from inktable.infra.store.store import open_store
 from inktable.protocol import webhook_types
 from inktable.v1 import report_pb2, webhook_pb2
 from inktable.v1.tournament_state_pb2 import TournamentSettings
+from tests.support.browser.visitor import DESKTOP, PHONE, is_inked, shows_ink
 from tests.support.game import refused
 from tests.support.gateways import another_gateway
 from tests.support.platform import alone, call, mint, seated_party
@@ -21,7 +22,6 @@ from tests.support.receiver import Receiver
 from tests.support.servers import nats_server, redis_server
 from tests.support.stored_games import abandoned_while_drawing, store_result
 from tests.support.tables import no_limite_room, pictomania_room, start_drawing
-from tests.support.visitor import DESKTOP, PHONE, is_inked, shows_ink
 from tests.support.waiting import eventually
 
 MIDDLE = (0.5, 0.5)

@@ -14,13 +14,13 @@ from inktable.infra.runtime.keys import derive_key
 from inktable.infra.runtime.ports import free_port
 from inktable.infra.runtime.settings import Settings
 from inktable.v1.room_pb2 import ROOM_STATUS_OPEN
+from tests.support.browser.phone import Network
+from tests.support.browser.site import PREFIX, site
+from tests.support.browser.visitor import DESKTOP, PHONE
 from tests.support.gateways import another_gateway
-from tests.support.phone import Network
 from tests.support.platform import alone, call, mint, new_user_id
 from tests.support.process import SIGNING_KEY, run
-from tests.support.site import PREFIX, site
 from tests.support.tables import no_limite_room, pictomania_room
-from tests.support.visitor import DESKTOP, PHONE
 from tests.support.waiting import eventually
 
 pytestmark = pytest.mark.xdist_group("embedding")

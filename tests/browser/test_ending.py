@@ -13,8 +13,8 @@ from inktable.client import no_limite, pictomania, table
 from inktable.protocol import limits
 from inktable.v1.moderation_pb2 import TakeDownRequest, TakeDownResponse
 from inktable.v1.table_pb2 import GAME_STATUS_PAUSED, GAME_STATUS_PLAYING
+from tests.support.browser.visitor import PHONE, TV, client_of, shows_ink
 from tests.support.tables import everyone, in_step, no_limite_room, pictomania_room, roll_and_order
-from tests.support.visitor import PHONE, TV, client_of, shows_ink
 
 BLUE = 0x1C7ED6
 ROOF = [(600, 2400, 0), (600, 2400, 10), (2048, 600, 500), (2048, 600, 510), (3400, 2400, 999)]

@@ -10,8 +10,8 @@ import pytest
 from PIL import Image
 
 from inktable.client import no_limite, pictomania
-from tests.support import engines
-from tests.support.driven import DrivenVisitor
+from tests.support.browser import engines
+from tests.support.browser.driven import DrivenVisitor
 from tests.support.tables import everyone, in_step, no_limite_room, pictomania_room
 from tests.support.waiting import eventually
 

@@ -6,9 +6,9 @@ import pytest
 from playwright.async_api import expect
 
 from inktable.client import pictomania
-from tests.support.layout import layout_faults, scrolls
+from tests.support.browser.layout import layout_faults, scrolls
+from tests.support.browser.visitor import PHONE, client_of, shows_ink
 from tests.support.tables import everyone, pictomania_room
-from tests.support.visitor import PHONE, client_of, shows_ink
 from tests.support.waiting import eventually
 
 

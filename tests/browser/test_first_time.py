@@ -3,11 +3,11 @@
 from playwright.async_api import expect
 
 from inktable.client import no_limite, pictomania, table
-from tests.support.layout import layout_faults, overlaps, scrolls
-from tests.support.phone import SHOW_KEYBOARD
-from tests.support.pictomania_screens import guess
+from tests.support.browser.layout import layout_faults, overlaps, scrolls
+from tests.support.browser.phone import SHOW_KEYBOARD
+from tests.support.browser.pictomania_screens import guess
+from tests.support.browser.visitor import HOUSE, PHONE, TV, client_of
 from tests.support.tables import QUICK_AWAY, everyone, in_step, no_limite_room, pictomania_room, roll_and_order
-from tests.support.visitor import HOUSE, PHONE, TV, client_of
 
 LONG_NAMES = ["Francisca Albuquerque Montenegro", "Maximiliano Vasconcelos da Costa", "Bartolomeu Vasconcellos"]
 

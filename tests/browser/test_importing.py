@@ -5,9 +5,9 @@ import re
 from playwright.async_api import expect
 
 from inktable.v1.tournament_state_pb2 import TournamentSettings
+from tests.support.browser.visitor import PHONE, client_of
 from tests.support.no_limite import made_up_word
 from tests.support.tables import no_limite_room, pictomania_room
-from tests.support.visitor import PHONE, client_of
 
 WORDS = [made_up_word(number) for number in range(120)]
 # Gives the kept list a name that the server does not know, as if the server had lost it.

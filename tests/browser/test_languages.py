@@ -3,7 +3,7 @@
 import pytest
 from playwright.async_api import expect
 
-from tests.support.visitor import PHONE, client_of
+from tests.support.browser.visitor import PHONE, client_of
 
 CUT_OFF_CHOICES = """(selects) => selects.flatMap((select) => {
   const style = getComputedStyle(select), pen = document.createElement("canvas").getContext("2d");

@@ -1,5 +1,5 @@
-from tests.support.layout import layout_faults, overlaps, share_of_screen, smallest_text_px
-from tests.support.visitor import DESKTOP
+from tests.support.browser.layout import layout_faults, overlaps, share_of_screen, smallest_text_px
+from tests.support.browser.visitor import DESKTOP
 
 PAGE = """<body style="margin: 0; font-size: 16px"><main>
 <p style="width: 50px; overflow-wrap: anywhere">um cavaquinho</p>

@@ -2,10 +2,10 @@
 
 from playwright.async_api import expect
 
+from tests.support.browser.visitor import PHONE
 from tests.support.organizing import organize
 from tests.support.proxy import Proxy
 from tests.support.tables import pictomania_room
-from tests.support.visitor import PHONE
 from tests.support.waiting import eventually
 
 

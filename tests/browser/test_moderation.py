@@ -8,10 +8,10 @@ from inktable.client import Client, no_limite, pictomania, table
 from inktable.v1 import moderation_pb2, report_pb2
 from inktable.v1.report_pb2 import REPORT_CAUSE_CHEATING, REPORT_CAUSE_OFFENSIVE, REPORT_CAUSE_SPAM
 from inktable.v1.tournament_pb2 import GetTournamentRequest, GetTournamentResponse
-from tests.support.pictomania_screens import end_round_early
+from tests.support.browser.pictomania_screens import end_round_early
+from tests.support.browser.visitor import DESKTOP, PHONE, client_of, shows_ink
 from tests.support.platform import alone, call, mint
 from tests.support.tables import everyone, no_limite_room, pictomania_room, start_drawing
-from tests.support.visitor import DESKTOP, PHONE, client_of, shows_ink
 
 CAUSES = {"Offensive": REPORT_CAUSE_OFFENSIVE, "Cheating": REPORT_CAUSE_CHEATING, "Spam": REPORT_CAUSE_SPAM}
 REMOVED, HIDDEN = "Removed by a moderator", "Hidden by you"

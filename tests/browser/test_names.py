@@ -6,8 +6,8 @@ from playwright.async_api import expect
 
 from inktable.client import display_names, table
 from inktable.v1.room_pb2 import RemovePlayerRequest, RemovePlayerResponse
+from tests.support.browser.visitor import PHONE, TV, Visitor
 from tests.support.tables import pictomania_room
-from tests.support.visitor import PHONE, TV, Visitor
 
 
 async def become(visitor, name, still_playing=None):

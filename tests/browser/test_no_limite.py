@@ -5,8 +5,8 @@ from playwright.async_api import expect
 
 from inktable.client import no_limite, table
 from inktable.v1.room_pb2 import UpdateMemberRequest, UpdateMemberResponse
-from tests.support.layout import layout_faults
-from tests.support.visitor import PHONE, TV, client_of, shows_ink
+from tests.support.browser.layout import layout_faults
+from tests.support.browser.visitor import PHONE, TV, client_of, shows_ink
 from tests.support.waiting import eventually
 
 

@@ -10,10 +10,10 @@ from playwright.async_api import expect
 from inktable.client import no_limite
 from inktable.formats.decks.catalog import shipped_deck
 from inktable.protocol import limits
-from tests.support.layout import layout_faults, overlaps, scrolls, share_of_screen
-from tests.support.phone import SHOW_KEYBOARD
+from tests.support.browser.layout import layout_faults, overlaps, scrolls, share_of_screen
+from tests.support.browser.phone import SHOW_KEYBOARD
+from tests.support.browser.visitor import PHONE, TV, client_of, shows_ink
 from tests.support.tables import QUICK_AWAY, everyone, in_step, no_limite_room, roll_and_order
-from tests.support.visitor import PHONE, TV, client_of, shows_ink
 
 LONG_NAME = "Francisca Albuquerque Montenegro"
 HOUSE = [(1200, 1500, 0), (1200, 2500, 1), (2900, 2500, 2), (2900, 1500, 3), (2050, 600, 4), (1200, 1500, 5)]

@@ -3,10 +3,10 @@
 from playwright.async_api import expect
 
 from inktable.infra.runtime.ports import free_port
+from tests.support.browser.site import site
 from tests.support.gateways import another_gateway
 from tests.support.issuer import Issuer
 from tests.support.platform import alone, call, mint, new_user_id
-from tests.support.site import site
 from tests.support.tables import pictomania_room
 
 EMBED = """async ({ token, ...options }) => {

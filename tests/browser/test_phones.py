@@ -8,10 +8,10 @@ from PIL import Image
 from playwright.async_api import expect
 
 from inktable.client import pictomania
-from tests.support.layout import layout_faults
-from tests.support.phone import FAKE_WAKE_LOCK, LOCKS_HELD, SHOW_KEYBOARD, Network
+from tests.support.browser.layout import layout_faults
+from tests.support.browser.phone import FAKE_WAKE_LOCK, LOCKS_HELD, SHOW_KEYBOARD, Network
+from tests.support.browser.visitor import PHONE, shows_ink
 from tests.support.tables import everyone, pictomania_room
-from tests.support.visitor import PHONE, shows_ink
 from tests.support.waiting import eventually
 
 # A drop-down's arrow and padding take about 40 px.

@@ -4,9 +4,9 @@ import pytest
 from playwright.async_api import expect
 
 from inktable.client import pictomania
-from tests.support.pictomania_screens import end_round_early, guess, skip_to_scores
+from tests.support.browser.pictomania_screens import end_round_early, guess, skip_to_scores
+from tests.support.browser.visitor import DESKTOP, PHONE, TV, shows_ink
 from tests.support.tables import everyone, pictomania_room
-from tests.support.visitor import DESKTOP, PHONE, TV, shows_ink
 
 
 @pytest.mark.timeout(600)

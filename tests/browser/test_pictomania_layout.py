@@ -6,10 +6,10 @@ from playwright.async_api import expect
 from inktable.client import pictomania, table
 from inktable.formats.decks.catalog import shipped_deck, shipped_names
 from inktable.protocol.limits import NAME_CHARS
-from tests.support.layout import layout_faults, overlaps, scrolls, share_of_screen, smallest_text_px
-from tests.support.pictomania_screens import skip_to_scores
+from tests.support.browser.layout import layout_faults, overlaps, scrolls, share_of_screen, smallest_text_px
+from tests.support.browser.pictomania_screens import skip_to_scores
+from tests.support.browser.visitor import PHONE, TV
 from tests.support.tables import NEVER_MS, everyone, pictomania_room
-from tests.support.visitor import PHONE, TV
 from tests.support.waiting import eventually
 
 NAMES = ["Maria Francisca Albuquerque Melo", "Massimiliano", "Francisca", "Bartholomew Montgomery-Whitfield", "Bia"]

@@ -1,9 +1,9 @@
 from playwright.async_api import expect
 
+from tests.support.browser.visitor import PHONE
 from tests.support.gateways import another_gateway
 from tests.support.platform import alone, call, mint
 from tests.support.tables import pictomania_room
-from tests.support.visitor import PHONE
 
 
 async def test_a_server_without_guests_is_entered_by_a_platforms_link(server, platform, visit, held, tmp_path):

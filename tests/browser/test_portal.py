@@ -12,11 +12,11 @@ from playwright.async_api import expect
 from inktable.client import Client, pictomania
 from inktable.infra.runtime.ports import free_port
 from inktable_launcher.programs.children import spawn, stop
+from tests.support.browser.visitor import DESKTOP, PHONE
 from tests.support.examples import ROOT, examples
 from tests.support.gateways import another_gateway
 from tests.support.process import environment, http_get
 from tests.support.tables import NEVER_MS
-from tests.support.visitor import DESKTOP, PHONE
 from tests.support.waiting import eventually
 
 RECORD = "window.heard = []; addEventListener('message', (event) => heard.push(event.data))"

@@ -1,9 +1,9 @@
 from playwright.async_api import expect
 
 from inktable.client import Client
+from tests.support.browser.visitor import PHONE
 from tests.support.platform import call, mint
 from tests.support.tables import pictomania_room
-from tests.support.visitor import PHONE
 
 NOTE = "Practice game: the deal was chosen"
 

@@ -3,8 +3,8 @@ import gzip
 from playwright.async_api import expect
 
 from inktable.client import no_limite, pictomania, table
+from tests.support.browser.visitor import DESKTOP, PHONE, is_inked, shows_ink
 from tests.support.tables import end_pictomania_round, in_step, no_limite_room, pictomania_room, start_drawing
-from tests.support.visitor import DESKTOP, PHONE, is_inked, shows_ink
 
 LEFT, RIGHT = (0.2, 0.5), (0.8, 0.5)
 _DROP = """(text) => {

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from inktable.client import no_limite, table
 from inktable.v1.moderation_pb2 import TakeDownRequest, TakeDownResponse
+from tests.support.browser.visitor import PHONE
 from tests.support.gifs import BLUE, RED, amount, frames_of
 from tests.support.tables import end_pictomania_round, in_step, no_limite_room, pictomania_room, start_drawing
-from tests.support.visitor import PHONE
 
 _NOTE_TEXTS = """() => {
     const { fillText } = CanvasRenderingContext2D.prototype;

@@ -6,10 +6,10 @@ from playwright.async_api import expect
 
 from inktable.client import table
 from inktable.v1.room_pb2 import UpdateMemberRequest, UpdateMemberResponse
+from tests.support.browser.layout import layout_faults
+from tests.support.browser.visitor import PHONE, client_of
 from tests.support.game import refused
-from tests.support.layout import layout_faults
 from tests.support.tables import no_limite_room, pictomania_room
-from tests.support.visitor import PHONE, client_of
 
 LONG_NAME = "Francisca Albuquerque de Menezes"
 QUICK_AWAY = {"away_after_ms": 2_000, "unary_away_after_ms": 2_000}

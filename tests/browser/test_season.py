@@ -7,10 +7,10 @@ from playwright.async_api import expect
 from inktable.bots.entrants import play_round
 from inktable.v1 import tournament_pb2 as api
 from inktable.v1.tournament_state_pb2 import TournamentSettings
+from tests.support.browser.visitor import PHONE
 from tests.support.organizing import organize
 from tests.support.platform import mint, new_user_id
 from tests.support.tables import pictomania_room
-from tests.support.visitor import PHONE
 
 
 async def follow(visitor, name):

@@ -6,11 +6,11 @@ from inktable.client import pictomania
 from inktable.infra.runtime.clock import now_ms
 from inktable.infra.store.store import open_store
 from inktable.v1.table_pb2 import GAME_STATUS_PLAYING, PAUSE_CAUSE_HELD, PAUSE_CAUSE_TOO_FEW, PAWN_BLUE, PAWN_RED
+from tests.support.browser.visitor import HOUSE, PHONE, TV, client_of
 from tests.support.game import START_MS
 from tests.support.no_limite import no_limite
 from tests.support.stored_games import store_game
 from tests.support.tables import QUICK_AWAY, everyone, in_step, no_limite_room, pictomania_room
-from tests.support.visitor import HOUSE, PHONE, TV, client_of
 from tests.support.waiting import eventually
 
 

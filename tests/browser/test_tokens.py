@@ -5,10 +5,10 @@ from playwright.async_api import expect
 
 from inktable.client import Client
 from inktable.v1.tournament_state_pb2 import TournamentSettings
+from tests.support.browser.visitor import PHONE, TV
 from tests.support.gateways import another_gateway
 from tests.support.platform import call, mint, new_user_id
 from tests.support.tables import pictomania_room
-from tests.support.visitor import PHONE, TV
 
 STORED_TOKEN = "localStorage['inktable-platform-token']"
 

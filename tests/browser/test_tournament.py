@@ -5,10 +5,10 @@ from playwright.async_api import expect
 
 from inktable.client import Client, no_limite, pictomania
 from inktable.v1.table_pb2 import GAME_STATUS_PLAYING
+from tests.support.browser.phone import FAKE_WAKE_LOCK, LOCKS_HELD
+from tests.support.browser.visitor import PHONE
 from tests.support.organizing import organize
-from tests.support.phone import FAKE_WAKE_LOCK, LOCKS_HELD
 from tests.support.tables import everyone, in_step, no_limite_room, pictomania_room, roll_and_order
-from tests.support.visitor import PHONE
 from tests.support.waiting import eventually
 from tests.unit.formats.rosters.test_roster_files import FILES
 

@@ -3,10 +3,10 @@
 import pytest
 from playwright.async_api import expect
 
-from tests.support.layout import layout_faults
+from tests.support.browser.layout import layout_faults
+from tests.support.browser.visitor import DESKTOP, PHONE
 from tests.support.organizing import organize
 from tests.support.tables import no_limite_room, pictomania_room
-from tests.support.visitor import DESKTOP, PHONE
 
 
 async def open_page(visitor, server, calls):

@@ -8,11 +8,11 @@ from inktable.client import pictomania, table
 from tests.browser.test_tournament import everyone_attends, follow
 from tests.browser.test_tournament_rulings import PROJECTOR, open_page
 from tests.support.broadcast import start_round
-from tests.support.layout import scrolls
+from tests.support.browser.layout import scrolls
+from tests.support.browser.visitor import PHONE, TV
 from tests.support.organizing import organize
 from tests.support.tables import end_pictomania_round, everyone, pictomania_room
 from tests.support.tokens import ask
-from tests.support.visitor import PHONE, TV
 
 
 async def finish(event, tables):

@@ -9,10 +9,10 @@ from playwright.async_api import expect
 
 from inktable.protocol import limits
 from tests.browser.test_tournament import everyone_attends, follow, sit_down
-from tests.support.layout import layout_faults, scrolls
+from tests.support.browser.layout import layout_faults, scrolls
+from tests.support.browser.visitor import PHONE
 from tests.support.organizing import organize
 from tests.support.tables import no_limite_room, pictomania_room
-from tests.support.visitor import PHONE
 
 PROJECTOR = {"viewport": {"width": 1280, "height": 720}}
 LONG_TEAM = "Os Lobos da Serra da Mantiqueira"

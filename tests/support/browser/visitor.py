@@ -8,7 +8,7 @@ from playwright.async_api import expect
 from inktable.client import Client
 from tests.support.waiting import eventually
 
-AXE = Path(__file__).parents[2] / "clients/node_modules/axe-core/axe.min.js"
+AXE = Path(__file__).parents[3] / "clients/node_modules/axe-core/axe.min.js"
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True, "device_scale_factor": 2}
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 TV = {"viewport": {"width": 1920, "height": 1080}}

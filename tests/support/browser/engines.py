@@ -9,7 +9,7 @@ from PIL import ImageGrab
 from selenium import webdriver
 
 from inktable_launcher.programs.conda_tools import CondaTool
-from tests.support.chromium import runs
+from tests.support.browser.chromium import runs
 
 GECKODRIVER = CondaTool(
     "geckodriver", ">=0.36", lambda folder: (folder / "geckodriver").exists(), "put geckodriver on PATH"

@@ -8,7 +8,7 @@ from pathlib import Path
 from selenium.common import exceptions
 from selenium.webdriver import ActionChains, Keys
 
-from tests.support.visitor import HOUSE, IS_INKED
+from tests.support.browser.visitor import HOUSE, IS_INKED
 from tests.support.waiting import eventually
 
 _WAIT_S = 60
