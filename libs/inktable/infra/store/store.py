@@ -42,8 +42,7 @@ log = structlog.get_logger()
 # A stream that exists only until a restore has finished.
 RESTORING = "INKTABLE_RESTORING"
 # The stored data's format goes up when an older Inktable would misread the data. Data starts in the first, which
-# release 0.1.0 reads, and takes the second once ink is spread over several streams, or a game is unrated for its
-# seating.
+# release 0.1.0 reads, and docs/operate/compatibility.md lists what raises it to the second.
 _FIRST_FORMAT, _SECOND_FORMAT = b"1", b"2"
 _LOOK_FOR_OLD_REPLICAS_EVERY_S = 2.0
 
