@@ -10,7 +10,7 @@ import pytest
 from PIL import Image
 
 from inktable.client import no_limite, pictomania
-from tests.support.browser import engines
+from tests.support.browser import engines, webdrivers
 from tests.support.browser.driven import DrivenVisitor
 from tests.support.tables import everyone, in_step, no_limite_room, pictomania_room
 from tests.support.waiting import eventually
@@ -18,8 +18,8 @@ from tests.support.waiting import eventually
 pytestmark = [pytest.mark.timeout(600), pytest.mark.filterwarnings("ignore:setting remote_server_addr")]
 
 _ENGINES = {
-    "webkit": (engines.webkit, engines.find_webkit),
-    "firefox": (engines.firefox, lambda: engines.find_firefox() and engines.find_geckodriver()),
+    "webkit": (webdrivers.webkit, engines.find_webkit),
+    "firefox": (webdrivers.firefox, lambda: engines.find_firefox() and engines.find_geckodriver()),
 }
 # A thick line across the middle of a canvas.
 _LINE = [(400, 1536, 0), (2048, 1536, 50), (3600, 1536, 100)]
