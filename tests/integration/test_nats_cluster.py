@@ -9,7 +9,7 @@ from chaos.cluster.nats import nats_cluster
 from chaos.cluster.network import Network
 from inktable.bots.party import gather_party
 from inktable.client import pictomania
-from inktable.infra.nats.bus import connect_bus
+from inktable.infra.nats.bus import NoResponders, connect_bus
 from inktable.infra.nats.stream import Conflict, Stream
 from inktable.protocol.refusal import Refusal
 from tests.support.process import Process
@@ -25,13 +25,24 @@ async def nats(tmp_path_factory):
         yield cluster
 
 
+async def append_once_heard(stream, subject, data, after=None):
+    """A server learns of a new stream's subjects a moment after the stream is made, and until then stores nothing."""
+
+    async def attempt():
+        with suppress(NoResponders):
+            return await stream.append(subject, data, after=after)
+
+    return await eventually(attempt)
+
+
 async def test_of_three_appends_that_race_through_three_servers_exactly_one_is_stored(nats, held):
     streams = [Stream(await held(connect_bus(nats.url([port]), replicas=3)), "RACES") for port in nats.ports]
     await streams[0].ensure(["race.*"])
     position, winners = 0, []
     for race in range(200):
-        appends = [stream.append("race.one", bytes([race, n]), after=position) for n, stream in enumerate(streams)]
+        appends = [append_once_heard(each, "race.one", bytes([race, n]), position) for n, each in enumerate(streams)]
         outcomes = await asyncio.gather(*appends, return_exceptions=True)
+        assert sum(isinstance(outcome, Conflict) for outcome in outcomes) == 2, outcomes
         (winner,) = [number for number, outcome in enumerate(outcomes) if not isinstance(outcome, Conflict)]
         position = outcomes[winner]
         winners.append(bytes([race, winner]))
@@ -45,7 +56,7 @@ async def test_long_reads_go_on_while_a_server_is_down(held, tmp_path):
     await stream.ensure(["long"])
     written = [str(number).encode() for number in range(300)]
     for data in written:
-        await stream.append("long", data)
+        await append_once_heard(stream, "long", data)
     await (await nats.leader_of("LONG")).kill()
     await stream.wait_for_leader()
     for _ in range(12):  # A third of the consumers are placed on the dead server.
