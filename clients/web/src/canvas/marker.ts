@@ -18,13 +18,6 @@ export function cssColour(colour: number): string {
   return `#${colour.toString(16).padStart(6, "0")}`;
 }
 
-/** Paints a whole stroke, in the canvas's units. No part of it is thinner than `minWidth`. */
-export function paintStroke(context: CanvasRenderingContext2D, stroke: Stroke, minWidth = 0): void {
-  const marker = new Marker(stroke, minWidth);
-  marker.extend(context, stroke, 0, stroke.x.length);
-  marker.lift(context);
-}
-
 /** Paints one stroke as curves through the midpoints between samples, which rounds off the corners of sampling. */
 export class Marker {
   /** How many points it has been given. */

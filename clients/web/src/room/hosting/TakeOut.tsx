@@ -2,8 +2,7 @@ import { type Member, RoomStatus } from "@inktable/sdk";
 import { useState } from "preact/hooks";
 import { shownName, t } from "../../i18n";
 import { Action } from "../../ui/Action";
-import { Confirm } from "../../ui/Confirm";
-import { Dialog } from "../../ui/Dialog";
+import { Confirm, ConfirmDialog } from "../../ui/Confirm";
 import { Check } from "../../ui/Form";
 import { useRoom } from "../context";
 import { texts } from "../lobby/texts";
@@ -57,20 +56,12 @@ function RemoveDialog({ name, remove, onClose }: { name: string; remove(): Promi
     if (changesCode) await client.rooms.updateAccess({ roomId: room.id, newCode: true });
   };
   return (
-    <Dialog title={texts.removeForGood} onClose={onClose}>
+    <ConfirmDialog title={texts.removeForGood} onAction={confirm} onClose={onClose}>
       <p>
         {t.removeAsk(name)} {texts.asNewGuest}
       </p>
       <Check label={texts.newCode} hint={newCodeHint(room)} checked={changesCode} onChange={setChangesCode} />
       {!room.locked && <Check label={texts.lock} hint={texts.lockHint} checked={locks} onChange={setLocks} />}
-      <div class="row">
-        <Action class="danger" onAction={confirm}>
-          {t.confirm}
-        </Action>
-        <button type="button" class="button" onClick={onClose}>
-          {t.cancel}
-        </button>
-      </div>
-    </Dialog>
+    </ConfirmDialog>
   );
 }
