@@ -23,7 +23,7 @@ from inktable.client.silence import SILENCE_S
 from inktable.client.tournament import TournamentCalls
 from inktable.client.tracing import InjectTrace
 from inktable.client.transport import Transport
-from inktable.protocol import limits
+from inktable.client.upload import call_with_file
 from inktable.protocol.refusal import Refusal
 from inktable.v1 import game_pb2, match_pb2, room_pb2, score_pb2
 from inktable.v1.player_pb2 import (
@@ -286,9 +286,7 @@ class Client:
         `data` may be the `file_id` of a preview.
         """
         request = room_pb2.ImportDeckRequest(room_id=room_id or "", language=language, game=game, choices=choices)
-        return await self.call(
-            await self._last_part(request, data, room_pb2.ImportDeckResponse), room_pb2.ImportDeckResponse
-        )
+        return await call_with_file(self, request, data, room_pb2.ImportDeckResponse)
 
     async def preview_deck(
         self,
@@ -302,25 +300,7 @@ class Client:
         """Shows how `import_deck` would read a file. Pass the answer's `file_id` as `data` to try other choices."""
         request = room_pb2.PreviewDeckRequest(room_id=room_id or "", game=game, choices=choices)
         request.rows.first = first_row
-        return await self.call(
-            await self._last_part(request, data, room_pb2.PreviewDeckResponse), room_pb2.PreviewDeckResponse
-        )
-
-    async def _last_part(
-        self, request: room_pb2.ImportDeckRequest | room_pb2.PreviewDeckRequest, data: bytes | str, kind: type[Message]
-    ) -> Message:
-        """Sends all parts of a file but the last, and returns the request for that one."""
-        request.request_id, size = uuid.uuid4().hex, limits.UPLOAD_PART_BYTES
-        if isinstance(data, str):
-            request.file_id = data
-            return request
-        while True:
-            request.data = data[request.part * size : (request.part + 1) * size]
-            request.more = (request.part + 1) * size < len(data)
-            if not request.more:
-                return request
-            await self.call(request, kind)
-            request.part += 1
+        return await call_with_file(self, request, data, room_pb2.PreviewDeckResponse)
 
     async def start_game(self, room_id: str, *, without_away: bool = False, even_teams: bool = False) -> str:
         """Starts the room's game, and returns the game's id."""

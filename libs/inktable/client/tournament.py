@@ -1,15 +1,21 @@
 """The calls on one tournament, for its arbiters, entrants and spectators."""
 
-import asyncio
 from collections.abc import Callable
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, Protocol, TypeVar
 
 from inktable.client.caller import Caller
+from inktable.client.live_tournament import LiveTournament
+from inktable.client.tournament_changes import TournamentChanges
 from inktable.v1 import tournament_pb2 as api
 from inktable.v1.preview_pb2 import ImportChoices, ImportPreview
 from inktable.v1.tournament_state_pb2 import Tournament
 
-C = TypeVar("C", bound=Caller)
+
+class _TournamentCaller(Caller, Protocol):
+    def live_tournament(self, tournament_id: str) -> LiveTournament: ...
+
+
+C = TypeVar("C", bound=_TournamentCaller)
 
 
 class TournamentCalls(Generic[C]):
@@ -17,18 +23,22 @@ class TournamentCalls(Generic[C]):
         self.client, self.id = client, tournament_id
 
     async def get(self) -> Tournament:
-        return await self.wait_for(lambda tournament: True)
+        request = api.GetTournamentRequest(tournament_id=self.id)
+        return (await self.client.call(request, api.GetTournamentResponse)).tournament
 
     async def wait_for(self, condition: Callable[[Tournament], object], every_s: float = 0.2) -> Tournament:
-        """Polls every `every_s` seconds until the tournament meets the condition, and returns it."""
-        request = api.GetTournamentRequest(tournament_id=self.id)
-        while True:
-            response = await self.client.call(request, api.GetTournamentResponse)
-            if response.HasField("tournament"):
-                if condition(response.tournament):
-                    return response.tournament
-                request.known_version = response.tournament.version
-            await asyncio.sleep(every_s)
+        """Waits until the tournament meets the condition, and returns it.
+
+        Changes come over a live channel. While there is none, as for an API key or on a server of release 0.1.0, it
+        polls every `every_s` seconds.
+        """
+        if condition(tournament := await self.get()):
+            return tournament
+        live = self.client.live_tournament(self.id)
+        async with TournamentChanges(self.client, live, tournament, every_s) as changes:
+            while not condition(tournament := await changes.next()):
+                pass
+        return tournament
 
     async def add_entrants(self, roster: bytes, choices: ImportChoices | None = None) -> api.AddEntrantsResponse:
         request = api.AddEntrantsRequest(tournament_id=self.id, roster=roster, choices=choices)
