@@ -139,7 +139,10 @@ export class Client {
     return fresh.player as Player;
   }
 
-  /** Asks `renewToken` for a fresh token unless `old` has been replaced already. Resolves to whether it now is. */
+  /**
+   * Asks `renewToken` for a fresh token unless `old` has been replaced already. Resolves to whether it now is.
+   * @internal
+   */
   async replaceToken(old: string): Promise<boolean> {
     const renew = async () => {
       const fresh = await this.renewToken?.();

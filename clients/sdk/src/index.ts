@@ -41,11 +41,12 @@ export * from "./gen/inktable/v1/tournament_state_pb.js";
 export * from "./gen/inktable/v1/webhook_pb.js";
 export type { InkStore } from "./ink-store.js";
 export { Live, type LiveStatus } from "./live.js";
-export { applyTournamentUpdate, LiveTournament } from "./live-tournament.js";
+export { LiveTournament } from "./live-tournament.js";
 export { displayNames, isBlankName } from "./names.js";
 export { CANVAS_HEIGHT, CANVAS_WIDTH, type OpenStroke } from "./pen.js";
 export { type ReasonName, Refusal } from "./refusal.js";
 export { Replay, tableOf } from "./replay.js";
+export type { TimedMark } from "./timeline.js";
 export type { InjectTrace } from "./tracing.js";
 export { hideWithheld } from "./withheld.js";
 
@@ -56,4 +57,3 @@ export namespace moves {
   export const pictomania = pictomaniaMoves;
   export const noLimite = noLimiteMoves;
 }
-export type { TimedMark } from "./timeline.js";

@@ -9,7 +9,7 @@ import { newRequestId } from "./retry.js";
 import { type Truthy, waitOnChannel } from "./waiting.js";
 
 /** The new tournament. It shares with the old one the items that have not changed, so treat both as read-only. */
-export function applyTournamentUpdate(old: Tournament | undefined, update: TournamentUpdate): Tournament {
+function applyTournamentUpdate(old: Tournament | undefined, update: TournamentUpdate): Tournament {
   const tournament = clone(TournamentSchema, update.tournament as Tournament);
   for (const { path, oldIndex, newIndex, count } of update.kept) {
     const kept = listAt(TournamentSchema, old, path)?.slice(oldIndex, oldIndex + count) ?? [];

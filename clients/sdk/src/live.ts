@@ -289,8 +289,8 @@ export class Live {
   private inkRefused({ keys, error }: InkRefused): void {
     const refusal = error ? new Refusal(error) : unavailable();
     const paused = this.table?.status === GameStatus.PAUSED && refusal.reason === "CANVAS_CLOSED";
-    this.pen.refused(keys, !paused && !refusal.isRetryable);
-    if (!paused && !refusal.isRetryable) for (const listener of this.listeners.inkRefused) listener(refusal);
+    this.pen.refused(keys, !paused && !refusal.isPassing);
+    if (!paused && !refusal.isPassing) for (const listener of this.listeners.inkRefused) listener(refusal);
   }
 
   private update({ view, players, afterVersion, events }: GameUpdate): void {

@@ -3,6 +3,9 @@ import type { Reason } from "./gen/inktable/v1/error_pb.js";
 
 export type ReasonName = Exclude<keyof typeof Reason, "UNSPECIFIED">;
 
+/** The reasons that come with a `retry_after_ms`. */
+export const ACCEPTED_LATER = ["RATE_LIMITED", "OVERLOADED", "STORAGE_FULL"];
+
 interface Fields {
   reason: string;
   message: string;
@@ -21,14 +24,14 @@ export class Refusal extends Error {
     this.metadata = fields.metadata ?? {};
   }
 
-  /** Whether the outcome is unknown, so that the same request should be sent again. */
+  /** Whether to send the same request again: its outcome is unknown, or it may be accepted later. */
   get isRetryable(): boolean {
-    return this.reason === "UNAVAILABLE" || this.reason === "INTERNAL";
+    return this.isPassing || ACCEPTED_LATER.includes(this.reason);
   }
 
-  /** Another name for `isRetryable`. */
+  /** Whether the server or the network failed, so that the outcome is unknown. */
   get isPassing(): boolean {
-    return this.isRetryable;
+    return this.reason === "UNAVAILABLE" || this.reason === "INTERNAL";
   }
 }
 

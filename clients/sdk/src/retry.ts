@@ -1,4 +1,4 @@
-import type { Refusal } from "./refusal.js";
+import { ACCEPTED_LATER, type Refusal } from "./refusal.js";
 
 const FIRST_WAIT_MS = 50;
 // Waits stay short through a failover. In a longer outage they grow to a tenth of its length, so that the clients of
@@ -6,7 +6,6 @@ const FIRST_WAIT_MS = 50;
 const FAILOVER_WAIT_MS = 1000;
 const MAX_WAIT_MS = 5000;
 const MAX_HINT_MS = 5000;
-const ACCEPTED_LATER = ["RATE_LIMITED", "OVERLOADED", "STORAGE_FULL"];
 
 /** How long to wait, if the server asked for that. */
 export function retryAfterMs({ reason, metadata }: Pick<Refusal, "metadata"> & { reason: string }): number | undefined {
@@ -15,7 +14,7 @@ export function retryAfterMs({ reason, metadata }: Pick<Refusal, "metadata"> & {
 
 /** Whether to try again. This is the test for what nobody waits for, such as a reconnection. */
 export function maySucceedLater(refusal: Refusal): boolean {
-  return refusal.isRetryable || retryAfterMs(refusal) !== undefined;
+  return refusal.isRetryable;
 }
 
 /** A request's OVERLOADED, or a long wait, is thrown to its caller, so that a person hears of it at once. */

@@ -1,5 +1,5 @@
 import { expect, test, vi } from "vitest";
-import { Client, moves } from "../src/index.js";
+import { Client, moves, Refusal } from "../src/index.js";
 import { connect, GAME, server } from "./server.js";
 
 const WAIT_5_S = { retry_after_ms: "5000" };
@@ -75,4 +75,16 @@ test("in a long outage the tries grow rarer, but never stop", async () => {
   const [before = 0, last = 0] = server.callTimes.slice(-2);
   expect(last - before).toBeGreaterThanOrEqual(2499);
   expect(performance.now() - last).toBeLessThanOrEqual(5000);
+});
+
+test.each([
+  ["UNAVAILABLE", true, true],
+  ["INTERNAL", true, true],
+  ["RATE_LIMITED", true, false],
+  ["OVERLOADED", true, false],
+  ["STORAGE_FULL", true, false],
+  ["ROOM_FULL", false, false],
+])("%s is retryable as in the Python SDK, and passing as in release 0.1.0", (reason, isRetryable, isPassing) => {
+  const refusal = new Refusal({ reason, message: "" });
+  expect([refusal.isRetryable, refusal.isPassing]).toEqual([isRetryable, isPassing]);
 });

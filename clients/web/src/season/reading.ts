@@ -91,8 +91,7 @@ export function useSeason(which: Which, read: Read, teams: boolean) {
     const refresh = () =>
       read((client) => load(client, which, teams)).then(
         (loaded) => wanted && setState({ loaded: { ...loaded, teams } }),
-        (failure) =>
-          wanted && setState((was) => ((failure as Refusal).isRetryable ? { ...was, failure } : { failure })),
+        (failure) => wanted && setState((was) => ((failure as Refusal).isPassing ? { ...was, failure } : { failure })),
       );
     void refresh();
     const timer = setInterval(() => document.hidden || refresh(), REFRESH_EVERY_MS);

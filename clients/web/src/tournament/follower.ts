@@ -22,7 +22,7 @@ export interface PassClient {
 
 /** Whether to try again after this failure. */
 function mayPass(failure: unknown): boolean {
-  return failure instanceof Refusal && (failure.isRetryable || ["TOO_FAST", "RATE_LIMITED"].includes(failure.reason));
+  return failure instanceof Refusal && (failure.isPassing || ["TOO_FAST", "RATE_LIMITED"].includes(failure.reason));
 }
 
 /** Follows one tournament and this browser's entrant's table. It confirms attendance when the entrant is called. */

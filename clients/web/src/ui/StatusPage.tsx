@@ -36,9 +36,9 @@ interface ErrorProps {
 export function ErrorPage({ failure, retry, exit, isTable, client }: ErrorProps) {
   const reason = failure instanceof Refusal ? failure.reason : undefined;
   const hint = isTable && reason === "NO_SPECTATORS" ? t.tableIsSpectator : reason && t.refusalHints[reason];
-  const isRetryable = failure instanceof Refusal && failure.isRetryable;
+  const isPassing = failure instanceof Refusal && failure.isPassing;
   const isUnknown = isBadToken(failure) || reason === "GUESTS_NOT_ALLOWED";
-  useEffect(() => void (isRetryable && retry?.()), [failure]);
+  useEffect(() => void (isPassing && retry?.()), [failure]);
   const isDeadLink = failure instanceof DeadLink;
   useEffect(() => noteFailure(isDeadLink ? undefined : failure, true), [failure]);
   // A room's address holds its code, so loading it again joins again.

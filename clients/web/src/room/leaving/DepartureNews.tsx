@@ -17,7 +17,7 @@ export function DepartureNews() {
     return () => clearTimeout(timer);
   }, [news]);
   const failure = news?.kind === "failed" ? news.failure : undefined;
-  const why = failure && !(failure instanceof Refusal && failure.isRetryable) ? headlineOf(failure) : "";
+  const why = failure && !(failure instanceof Refusal && failure.isPassing) ? headlineOf(failure) : "";
   return (
     <div aria-live="polite">
       {news && (

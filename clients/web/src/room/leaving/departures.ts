@@ -12,7 +12,6 @@ const GIVE_UP_MS = 3_600_000;
 // A departure that is quicker than this needs no remark.
 const QUIET_MS = 1500;
 const ALREADY_OUT = ["NOT_IN_ROOM", "ROOM_CLOSED", "ROOM_NOT_FOUND"];
-const ACCEPTED_LATER = ["RATE_LIMITED", "OVERLOADED", "STORAGE_FULL"];
 
 interface Departure {
   /** The same for every try, from any tab, so that a late repeat cannot undo a return to the room. */
@@ -75,7 +74,7 @@ async function keepTrying({ requestId, roomId, token, atMs }: Departure, client:
     } catch (failure) {
       if (!(failure instanceof Refusal)) return failure;
       if (ALREADY_OUT.includes(failure.reason)) return undefined;
-      if (!failure.isRetryable && !ACCEPTED_LATER.includes(failure.reason)) return failure;
+      if (!failure.isRetryable) return failure;
     }
     await sleep(RETRY_EVERY_MS);
   }
