@@ -12,6 +12,8 @@ import typer
 from prometheus_client import REGISTRY
 
 import inktable.client
+from inktable.client.pictures import picture_of
+from inktable.client.season import SeasonCalls
 from inktable.client.tournament import TournamentCalls
 from inktable.infra.runtime.settings import ENV_PREFIX, Settings
 from inktable_cli.main import app
@@ -82,6 +84,8 @@ def python_sdk():
         yield from python_names(getattr(inktable.client, name), name)
     yield from python_names(inktable.client.Client.__init__, "Client")
     yield from python_names(TournamentCalls, "TournamentCalls")
+    yield from python_names(SeasonCalls, "SeasonCalls")
+    yield from python_names(picture_of, "pictures.picture_of")
 
 
 def typescript_names(name, declarations):
@@ -107,6 +111,13 @@ def typescript_sdk():
         yield from (f"typescript {each}" for name in exported for each in typescript_names(name, text))
 
 
+def typescript_embed():
+    """The names of the SDK's second entry point, `@inktable/sdk/embed`."""
+    text = (_SDK / "embed.d.ts").read_text(encoding="utf-8")
+    for name in re.findall(r"^export (?:declare )?+\w+ (\w+)", text, re.M):
+        yield from (f"typescript embed/{each}" for each in typescript_names(name, text))
+
+
 def routes():
     """What a server should answer. The test asks a real one for each that is promised."""
     yield from (f"route GET {path}" for path in ("/", "/live", "/healthz", "/readyz"))
@@ -118,7 +129,7 @@ def routes():
 
 def present():
     cli = commands(typer.main.get_command(app), "inktable")
-    return {*cli, *settings(), *metrics(), *python_sdk(), *typescript_sdk(), *routes()}
+    return {*cli, *settings(), *metrics(), *python_sdk(), *typescript_sdk(), *typescript_embed(), *routes()}
 
 
 if __name__ == "__main__":
