@@ -42,11 +42,11 @@ from inktable_gateway.connections.scheduler import Scheduler
 from inktable_gateway.live.confinement import Confinement
 from inktable_gateway.live.feeds import Feeds
 from inktable_gateway.live.game_feed import GameFeed
+from inktable_gateway.live.gateway import Gateway
 from inktable_gateway.live.ink_calls import InkCalls
 from inktable_gateway.live.presence import PresenceReporter
 from inktable_gateway.live.reloads import Reloads
 from inktable_gateway.live.room_feed import RoomFeed
-from inktable_gateway.live.session import Gateway
 from inktable_gateway.live.sessions import Sessions
 from inktable_gateway.live.tournaments.feed import TournamentFeed
 from inktable_gateway.oidc.exchange import id_token_exchange

@@ -8,71 +8,35 @@ import asyncio
 import secrets
 from collections.abc import Callable, Coroutine, Sequence
 from contextlib import ExitStack, nullcontext
-from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
-from google.protobuf.message import Message
-
 from inktable.domain.engine.table import MISSING_GAME, is_over
 from inktable.infra.rpc.faults import as_refusal
-from inktable.infra.rpc.handlers import Handlers
-from inktable.infra.rpc.observing import ObservedRpc, are_calls_observed
 from inktable.infra.rpc.tokens import Claims
-from inktable.infra.runtime.tasks import Tasks
 from inktable.infra.store.people import api_keys
 from inktable.protocol import limits
 from inktable.protocol.codecs import decode_binary, decode_json
 from inktable.protocol.ink.encoded_chunks import EncodedChunk, check_and_encode
-from inktable.protocol.methods import FOLLOW, method_of
 from inktable.protocol.refusal import Refusal, invalid
-from inktable.v1.game_pb2 import PlayRequest
 from inktable.v1.ink_pb2 import SendInkRequest
-from inktable.v1.live_pb2 import Answer, FollowRequest, Hello, Welcome
+from inktable.v1.live_pb2 import FollowRequest, Hello, Welcome
 from inktable.v1.player_pb2 import Actor
 from inktable.v1.room_pb2 import ROOM_STATUS_CLOSED, ROOM_STATUS_PLAYING, JoinRoomRequest, Room
-from inktable_gateway.auth.access import Access, current_claims
-from inktable_gateway.auth.meters import rate_limited
-from inktable_gateway.auth.quotas import Quotas
-from inktable_gateway.backend import Backend
 from inktable_gateway.connections.connection import HEARD_WITHIN_S, Connection
 from inktable_gateway.connections.outgoing import outgoing
 from inktable_gateway.kernel import read_ink
-from inktable_gateway.live.confinement import Confinement, only_its_room, only_viewing
+from inktable_gateway.live.confinement import only_its_room, only_viewing
 from inktable_gateway.live.drawer import Drawer
-from inktable_gateway.live.feeds import Feeds
-from inktable_gateway.live.framing import move_answer
 from inktable_gateway.live.game_feed import GameFeed
-from inktable_gateway.live.presence import PresenceReporter
-from inktable_gateway.live.room_feed import Listener, RoomFeed
+from inktable_gateway.live.gateway import Gateway
+from inktable_gateway.live.requests import Requests, observe
+from inktable_gateway.live.room_feed import Listener
 from inktable_gateway.live.token_watch import watch_token
-from inktable_gateway.live.tournaments.feed import TournamentFeed
 
 # The time for a room's change to reach this gateway, even if its notification is lost.
 _FORGETTING_S = 5.0
 _NOBODY = Claims(Actor(), 0, False)
-
-
-@dataclass(frozen=True)
-class Gateway:
-    """What all sessions share."""
-
-    backend: Backend
-    access: Access
-    confinement: Confinement
-    handlers: Handlers
-    # Calls back exactly once, maybe at once, with the encoded `PlayResponse` or the refusal. Never raises.
-    play: Callable[[Claims, PlayRequest, Callable[[bytes | Refusal], None]], None]
-    rooms: Feeds[RoomFeed]
-    games: Feeds[GameFeed]
-    tournaments: Feeds[TournamentFeed]
-    presence: PresenceReporter
-    quotas: Quotas
-    tasks: Tasks
-    is_observed: bool = field(default_factory=are_calls_observed)
-    # The connections that have said a valid `hello` and view no game, whose ticks would show that they are alive. They
-    # get heartbeats even before their welcome, so that in a crowd of reconnections nobody times out and starts again.
-    unticked: set[Connection] = field(default_factory=set)
 
 
 class Session:
@@ -93,7 +57,7 @@ class Session:
         self._game: GameFeed | None = None
         self._opening_game: asyncio.Task[None] | None = None
         self._drawer: Drawer | None = None
-        self._unanswered = 0
+        self._requests = Requests(gateway, connection, self._run)
         self._running: list[asyncio.Task[None]] = []
         # What the session holds until it closes.
         self._held = ExitStack()
@@ -125,7 +89,7 @@ class Session:
         except Refusal as refusal:
             if self._first_request is not None:
                 raise
-            self._refuse("", refusal)
+            self._requests.refuse("", refusal)
             return
         if self._first_request is None:
             self._handle(request)
@@ -163,7 +127,7 @@ class Session:
         gateway, pen_epoch = self._gateway, await admission()
         with gateway.quotas.new_socket():
             request = await _hello(first_request)
-        with self._observe(request) if gateway.is_observed else nullcontext() as observed:
+        with observe(self._claims, request) if gateway.is_observed else nullcontext() as observed:
             try:
                 await self._welcome(request.hello, pen_epoch)
             finally:
@@ -231,12 +195,7 @@ class Session:
         except Refusal as refusal:
             if refusal.reason != "NOT_IN_ROOM":
                 raise
-            await self._call(JoinRoomRequest(request_id=secrets.token_hex(12)))
-
-    async def _call(self, request: Message) -> Message:
-        """Makes a unary call with this connection's token. It must run in a task of the session's own."""
-        current_claims.set(self._claims)
-        return await self._gateway.handlers.call(self._claims.actor, request)
+            await gateway.call(claims, JoinRoomRequest(request_id=secrets.token_hex(12)))
 
     def _watch_token(self) -> None:
         if self._watching_token is not None:
@@ -255,7 +214,7 @@ class Session:
             if claims.limits.room_id not in ("", self._room_id):
                 raise only_its_room()
         except Refusal as refusal:
-            self._refuse("", refusal)
+            self._requests.refuse("", refusal)
             return
         self._adopt(claims)
         if self._drawer is not None:  # Its pen may be for a game that the new token does not reach.
@@ -306,23 +265,13 @@ class Session:
         match kind := request.WhichOneof("kind"):
             case "play" | "chat" | "ink" if self._follows_tournament:
                 refusal = invalid("kind", "be attend, heartbeat or token on a tournament's channel")
-                self._refuse(getattr(getattr(request, kind), "request_id", ""), refusal)
-            case "play" | "chat" | "attend" if self._unanswered >= limits.REQUESTS_IN_FLIGHT_PER_CONNECTION:
-                if self._gateway.is_observed:
-                    self._observe(request).end("RATE_LIMITED")
-                self._refuse(getattr(request, kind).request_id, rate_limited("unanswered_requests", 0.1))
-            case "play" if self._is_confined and not self._surely_plays_in(request.play.game_id):
-                self._unanswered += 1
-                self._run(partial(self._play_if_permitted, request))
-            case "play" if self._gateway.is_observed:
-                self._unanswered += 1
-                self._play_observed(request.play, self._observe(request))
+                self._requests.refuse(getattr(getattr(request, kind), "request_id", ""), refusal)
             case "play":
-                self._unanswered += 1
-                self._gateway.play(self._claims, move := request.play, partial(self._answer_move, move.request_id))
+                # A confined token needs a look-up, unless it is a player's and the move is in this room's game.
+                is_allowed = not self._is_confined or (bool(self._player_id) and request.play.game_id == self._game_id)
+                self._requests.play(self._claims, request, is_allowed)
             case "chat" | "attend":
-                self._unanswered += 1
-                self._run(partial(self._call_and_answer, request, kind))
+                self._requests.pass_on(self._claims, request, kind)
             case "ink":
                 self._check_and_draw(request.ink)
             case "heartbeat":
@@ -330,58 +279,9 @@ class Session:
             case "token":
                 self._replace_token(request.token)
             case _:
-                self._refuse("", invalid("kind", "be play, ink, chat, attend, heartbeat or token after `hello`"))
-
-    def _surely_plays_in(self, game_id: str) -> bool:
-        """Whether a confined token is known to be allowed to move in the game, without a look-up."""
-        return bool(self._player_id) and game_id == self._game_id
-
-    async def _play_if_permitted(self, sent: FollowRequest) -> None:
-        try:
-            with self._observe(sent) if self._gateway.is_observed else nullcontext():
-                response = await self._call(sent.play)
-        except Refusal as refusal:
-            self._answer_move(sent.play.request_id, refusal)
-        else:
-            self._answer_move(sent.play.request_id, response.SerializeToString())
-
-    def _observe(self, request: FollowRequest) -> ObservedRpc:
-        """Begins to observe a move or a chat message as the call that it stands for, or a `hello` as `Follow`."""
-        inner = getattr(request, request.WhichOneof("kind") or "")
-        parent = {"traceparent": request.traceparent, "tracestate": request.tracestate}
-        observed = ObservedRpc(FOLLOW if isinstance(inner, Hello) else method_of(type(inner)), "inktable.live", parent)
-        observed.note_caller(self._claims.actor)
-        observed.note_request(inner)
-        return observed
-
-    def _play_observed(self, move: PlayRequest, observed: ObservedRpc) -> None:
-        def answer(response: bytes | Refusal) -> None:
-            observed.end(response.reason if isinstance(response, Refusal) else "OK")
-            self._answer_move(move.request_id, response)
-
-        with observed.as_current():
-            self._gateway.play(self._claims, move, answer)
-
-    def _answer_move(self, request_id: str, response: bytes | Refusal) -> None:
-        self._unanswered -= 1
-        if isinstance(response, Refusal):
-            self._refuse(request_id, response)
-        else:
-            self.connection.put(move_answer(request_id, response))
-
-    async def _call_and_answer(self, sent: FollowRequest, kind: str) -> None:
-        request = getattr(sent, kind)
-        try:
-            with self._observe(sent) if self._gateway.is_observed else nullcontext():
-                response = await self._call(request)
-        except Refusal as refusal:
-            self._refuse(request.request_id, refusal)
-        else:
-            self.connection.put(outgoing(answer={"request_id": request.request_id, kind: response}))
-        self._unanswered -= 1
-
-    def _refuse(self, request_id: str, refusal: Refusal) -> None:
-        self.connection.put(outgoing(answer=Answer(request_id=request_id, error=refusal.to_error())))
+                self._requests.refuse(
+                    "", invalid("kind", "be play, ink, chat, attend, heartbeat or token after `hello`")
+                )
 
     def _drawer_in(self, game_id: str) -> Drawer:
         if self._drawer is None or self._drawer.game_id != game_id:

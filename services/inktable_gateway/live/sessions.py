@@ -12,8 +12,9 @@ from inktable_gateway.connections.connection import CLOSE_WAIT_S, Connection
 from inktable_gateway.connections.outgoing import HEARTBEAT
 from inktable_gateway.connections.scheduler import STEPS_PER_S, Scheduler
 from inktable_gateway.live import isolation
+from inktable_gateway.live.gateway import Gateway
 from inktable_gateway.live.presence import REPORT_EVERY_S
-from inktable_gateway.live.session import Gateway, Session
+from inktable_gateway.live.session import Session
 
 CONNECTIONS = Gauge("inktable_live_connections", "Open live channels.")
 
