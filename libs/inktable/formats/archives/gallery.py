@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from html import escape
 
 from inktable.formats.archives.archive import Archive, ArchiveError
+from inktable.formats.archives.credits import credits_of
 from inktable.formats.archives.playback import canvases_of, playing_back
 from inktable.formats.archives.sheet import score_sheet
 from inktable.games.machine import rules_to_create
@@ -36,15 +37,11 @@ class Figure:
     """A canvas that the gallery shows."""
 
     round: int
-    seat: int
+    # The name of its file, without a suffix. It is built from numbers, never from players' text.
+    name: str
     caption: str
     # Empty if the canvas is withheld.
     strokes: list[StrokePart]
-
-    @property
-    def name(self) -> str:
-        """The name of its file, without a suffix. It is built from numbers, never from players' text."""
-        return f"round-{self.round:03}-seat-{self.seat}"
 
 
 def gallery(archive: Archive) -> dict[str, str]:
@@ -64,17 +61,23 @@ def figures_of(archive: Archive) -> tuple[str, list[Figure]]:
     figures = []
     with playing_back():
         rules = rules_to_create(archive.commits[0].command.create)
-        for number, canvas in canvases_of(archive):
-            seat = canvas.pen_seat
+        drawers, canvases = credits_of(archive).drawers, canvases_of(archive)
+        last_ids = {(number, canvas.pen_seat): canvas.id for number, canvas in canvases}
+        for number, canvas in canvases:
+            seat, drawer = canvas.pen_seat, drawers[canvas.id]
+            name = f"round-{number:03}-seat-{seat}"
+            # A seat that changes hands in mid-drawing has several canvases in one round.
+            if canvas.id != last_ids[number, seat]:
+                name += f"-canvas-{canvas.id}"
             if canvas.id in archive.header.withheld.canvas_ids:
-                figures.append(Figure(number, seat, f"{sheet['players'][seat]}: withheld by a moderator", []))
+                figures.append(Figure(number, name, f"{drawer}: withheld by a moderator", []))
             elif strokes := strokes_on(canvas.id, chunks[canvas.id]):
                 # A round that was cut off is not on the sheet.
                 words = [
                     word for played in sheet["rounds"][number - 1 : number] for word in rules.words_drawn(played, seat)
                 ]
-                caption = ": ".join(filter(None, [sheet["players"][seat], ", ".join(words)]))
-                figures.append(Figure(number, seat, caption, strokes))
+                caption = ": ".join(filter(None, [drawer, ", ".join(words)]))
+                figures.append(Figure(number, name, caption, strokes))
     return f"{sheet['game']} {sheet['game_id']}", figures
 
 

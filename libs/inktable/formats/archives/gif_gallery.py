@@ -12,15 +12,15 @@ from PIL import Image, ImageColor, ImageDraw
 
 from inktable.client.pictures import growing_pictures
 from inktable.domain.engine.gallery import PlayedRound
-from inktable.domain.engine.table import drawer_of, game_name
+from inktable.domain.engine.table import game_name
 from inktable.formats.archives.archive import Archive
+from inktable.formats.archives.credits import credits_of
 from inktable.formats.archives.gallery import check_chunk, page_of
 from inktable.formats.archives.lettering import LINE_PX, Lettering
 from inktable.formats.archives.pace import FRAME_MS, Mark, frame_times, timed_marks
 from inktable.formats.archives.playback import final_state, playing_back
 from inktable.games.machine import GAME_MACHINE
 from inktable.games.registry import GAMES
-from inktable.protocol.names import display_names
 from inktable.v1.game_log_pb2 import GameState
 from inktable.v1.game_pb2 import Event
 from inktable.v1.ink_pb2 import InkChunk
@@ -58,12 +58,11 @@ def panels_by_round(archive: Archive, only_round: int | None) -> Iterator[tuple[
         for chunk in batch.chunks:
             check_chunk(chunk)
             stored[chunk.canvas_id].append((chunk, batch.at_ms))
-    names = display_names({player.id: player.name for player in archive.players})
-    # By round, each canvas with its drawer's id.
+    # Both are by round.
     canvases, events = {}, defaultdict[int, list[Event]](list)
     opened_ms: dict[int, int] = {}
     with playing_back():
-        final, state = final_state(archive).public, GameState()
+        final, state, drawers = final_state(archive).public, GameState(), credits_of(archive).drawers
         for commit in archive.commits:
             for logged in commit.events:
                 GAME_MACHINE.evolve(state, logged)
@@ -71,16 +70,16 @@ def panels_by_round(archive: Archive, only_round: int | None) -> Iterator[tuple[
                 events[table.round].append(logged.event)
                 opened_ms |= {canvas.id: commit.at_ms for canvas in logged.event.table.canvases_opened.canvases}
                 if table.canvases:
-                    canvases[table.round] = [(copy(canvas), drawer_of(table, canvas)) for canvas in table.canvases]
+                    canvases[table.round] = [copy(canvas) for canvas in table.canvases]
     for number, drawn in canvases.items():
         if only_round not in (None, number):
             continue
         with playing_back():
-            played = PlayedRound(final.table, number, [canvas for canvas, _ in drawn], events[number])
+            played = PlayedRound(final.table, number, drawn, events[number])
             words = {each.canvas_id: ", ".join(each.words) for each in GAMES[game_name(final)].gallery(played)}
         panels = []
-        for canvas, drawer_id in drawn:
-            drawer = names.get(drawer_id) or f"Seat {canvas.pen_seat}"
+        for canvas in drawn:
+            drawer = drawers[canvas.id]
             if canvas.id in archive.header.withheld.canvas_ids:
                 panels.append(Panel(drawer, "", []))
                 continue

@@ -4,6 +4,7 @@ from typing import Any
 
 from inktable.domain.engine.table import game_name
 from inktable.formats.archives.archive import Archive
+from inktable.formats.archives.credits import Credits, credits_of
 from inktable.formats.archives.playback import final_state, playing_back
 from inktable.formats.archives.withheld import describe_withheld
 from inktable.games.registry import pinned_rules
@@ -19,6 +20,7 @@ def score_sheet(archive: Archive) -> tuple[dict[str, Any], list[str]]:
     with playing_back():
         state = final_state(archive)
         sheet = _sheet(archive, state)
+        _add_substitutions(sheet, credits_of(archive))
         lines = _lines(sheet, state)
     if notes := describe_withheld(withheld := archive.header.withheld):
         sheet["withheld"] = {"canvas_ids": list(withheld.canvas_ids), "guess_ids": list(withheld.guess_ids)}
@@ -45,18 +47,27 @@ def _sheet(archive: Archive, state: GameState) -> dict[str, Any]:
     }
 
 
+def _add_substitutions(sheet: dict[str, Any], credited: Credits) -> None:
+    """Adds nothing unless a seat changed hands."""
+    if any(credited.former):
+        sheet["former_players"] = credited.former
+        for played, seats in zip(sheet["rounds"], credited.rounds, strict=True):
+            played["players"] = [" / ".join(names) for names in seats]
+
+
 def _lines(sheet: dict[str, Any], state: GameState) -> list[str]:
     lines = [f"{sheet['game']} {sheet['game_id']}: {sheet['outcome'].replace('_', ' ')}"]
     for number, played in enumerate(sheet["rounds"], 1):
-        lines += [
-            "",
-            f"Round {number}",
-            *(f"  {line}" for line in pinned_rules(state.public).describe_round(sheet, played)),
-        ]
+        as_played = sheet | {"players": played.get("players", sheet["players"])}
+        described = pinned_rules(state.public).describe_round(as_played, played)
+        lines += ["", f"Round {number}", *(f"  {line}" for line in described)]
     lines += ["", "Totals"]
     for number, side in enumerate(state.public.table.sides):
         names = ", ".join(sheet["players"][seat] for seat in side.seats)
         if "team_names" in sheet:
             names = f"{sheet['team_names'][number]}: {names}"
         lines.append(f"  {side.score:3}  {names}{'  (wins)' if number in sheet['winners'] else ''}")
+    for name, former in zip(sheet["players"], sheet.get("former_players", ()), strict=False):
+        if former:
+            lines.append(f"  {name}'s seat was also held by {', '.join(former)}")
     return lines
