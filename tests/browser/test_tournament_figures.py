@@ -8,11 +8,16 @@ from inktable.client import pictomania, table
 from tests.browser.test_tournament import everyone_attends, follow
 from tests.browser.test_tournament_rulings import PROJECTOR, open_page
 from tests.support.broadcast import start_round
-from tests.support.browser.layout import scrolls
+from tests.support.browser.layout import layout_faults, scrolls
 from tests.support.browser.visitor import PHONE, TV
 from tests.support.organizing import organize
-from tests.support.tables import end_pictomania_round, everyone, pictomania_room
+from tests.support.tables import end_pictomania_round, everyone, no_limite_room, pictomania_room
 from tests.support.tokens import ask
+
+# Keeps every text that a page has shown for the time left in a call.
+NOTE_WAITS = """window.waits = new Set();
+new MutationObserver(() => waits.add(document.querySelector("p:has(+ .awaited)")?.textContent ?? ""))
+  .observe(document, { subtree: true, childList: true, characterData: true });"""
 
 
 async def finish(event, tables):
@@ -93,3 +98,33 @@ async def test_a_small_field_is_projected_in_larger_text(server, visit, held):
     names = screen.page.locator(".figures .who")
     assert await names.evaluate_all("(cells) => cells.every((cell) => cell.scrollWidth <= cell.clientWidth)")
     assert not await scrolls(screen.page)
+
+
+async def test_a_720p_screen_shows_long_names_whole_and_the_calls_time_from_the_start(server, visit, held):
+    places = ["Copacabana", "Ipanema", "Botafogo", "Laranjeiras", "Santa Teresa", "Vila Isabel", "Madureira"]
+    people = ["Maria Fernanda de", "João Guilherme de"]
+    rows = [f"{person} {place},Os Rabiscadores de {place}" for place in places for person in people]
+    event = await organize(held, server.url, ["Zeca"], no_limite_room(), format="TOURNAMENT_FORMAT_KNOCKOUT")
+    await event.desk.manage(remove_player_id=(await event.desk.get()).entrants[0].player_id)
+    await event.desk.add_entrants("\n".join(["name,team", *rows]).encode())
+    event.entrants = {link.name: await event.enter(link.token) for link in await event.desk.links()}
+    await event.desk.manage(start_round=1)
+    screen = await visit("Screen", PROJECTOR)
+    await screen.page.add_init_script(NOTE_WAITS)
+    await screen.page.goto(f"{server.url}/#/t/{event.desk.id}/screen")
+    assert await layout_faults(screen.page.locator(".awaited"), touch=False) == {}
+    await screen.photograph("projector-long-names")
+    waits = [text for text in await screen.page.evaluate("[...waits]") if text]
+    assert waits
+    assert not any(" 0:00" in text for text in waits)
+
+    await event.desk.manage(cancel_call_round=1)
+    await finish(event, await start_round(event, held))
+    await start_round(event, held, 2)
+    await screen.page.goto(f"{server.url}/#/broadcast/{event.desk.id}")
+    await expect(screen.page.locator(".stage")).to_have_count(2)
+    await screen.page.locator(".featured .board-card").wait_for()
+    faults = await layout_faults(screen.page.locator(".ranking, .bracket, .tile"), touch=False)
+    await screen.photograph("broadcast-long-names")
+    assert faults == {}
+    await expect(screen.page.locator(".ranking li").last).to_contain_text("Round 1")

@@ -2,7 +2,9 @@ import type { Tournament, TournamentRound, TournamentStanding } from "@inktable/
 import { minus, numberFormat } from "../format";
 import { isFinal, roundName, roundReached, useTournament } from "../tournament/context";
 import { tt } from "../tournament/texts";
+import { Fit } from "../ui/Fit";
 import type { Aired } from "./aired";
+import { RowName } from "./RowName";
 import { Scaled } from "./Scaled";
 import { texts } from "./texts";
 import { PAGE_MS, pageOf, useTurn } from "./turns";
@@ -17,7 +19,8 @@ export function Standings({ aired, rows }: { aired: Aired; rows: number }) {
   const rest = pageOf(standings.slice(leaders), rows - leaders || 1, turn);
   // A knockout ranks by how far each got, so points would seem to be out of order.
   const figureOf = (line: TournamentStanding) => {
-    const reached = roundReached(aired.tournament, line);
+    const isLeftBehind = line.knockoutRound === 1 && (standings[0]?.knockoutRound ?? 0) > 1;
+    const reached = isLeftBehind ? aired.tournament.rounds[0] : roundReached(aired.tournament, line);
     return reached ? roundName(reached) : points(line.points);
   };
   const shown = [...standings.slice(0, leaders), ...rest.items];
@@ -31,7 +34,7 @@ export function Standings({ aired, rows }: { aired: Aired; rows: number }) {
         {shown.map((line, index) => (
           <li key={line.competitor} class={index === leaders && rest.page > 0 ? "after-gap" : undefined}>
             <b class="rank">{line.rank || "–"}</b>
-            <bdi class="name">{line.name}</bdi>
+            <RowName name={line.name} />
             <b>{figureOf(line)}</b>
           </li>
         ))}
@@ -56,6 +59,7 @@ export function Bracket({ tournament, rounds, isSmall }: BracketProps) {
         <div class="stages">
           {rounds.slice(isSmall ? -2 : -5).map((round) => {
             const { items, page, pages } = pageOf(round.tables, isSmall ? 2 : 4, turn);
+            const byes = pageOf(round.byes, isSmall ? 3 : 8, turn);
             // Round n is at index n - 1, so this is the next one.
             const next = tournament.rounds[round.number];
             const through = next && [...next.byes, ...next.noShows, ...next.tables.flatMap((each) => each.competitors)];
@@ -71,7 +75,7 @@ export function Bracket({ tournament, rounds, isSmall }: BracketProps) {
                       const hasWon = through ? through.includes(competitor) : result?.place === 1;
                       return (
                         <li key={competitor} class={hasWon ? "won" : undefined}>
-                          <bdi class="name">{nameOf(competitor)}</bdi>
+                          <Fit text={nameOf(competitor)} />
                           {result && <b>{minus(result.score)}</b>}
                         </li>
                       );
@@ -79,8 +83,9 @@ export function Bracket({ tournament, rounds, isSmall }: BracketProps) {
                   </ol>
                 ))}
                 {round.byes.length > 0 && (
-                  <p class="name">
-                    {tt.byes}: {round.byes.map(nameOf).join(", ")}
+                  <p>
+                    {tt.byes}: {byes.items.map(nameOf).join(", ")}{" "}
+                    {byes.pages > 1 && <small>{`${byes.page + 1}/${byes.pages}`}</small>}
                   </p>
                 )}
               </div>

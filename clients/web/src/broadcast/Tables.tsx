@@ -7,8 +7,12 @@ import { useGame } from "../room/context";
 import { useTournament } from "../tournament/context";
 import { tt } from "../tournament/texts";
 import type { GameOnAir } from "./onAir";
+import { RowName } from "./RowName";
 import { Scene } from "./Scene";
 import { texts } from "./texts";
+
+// A table's tile has room for two lines a name with up to this many sides.
+const ROOMY_SIDES = 4;
 
 export interface TableOnAir {
   number: number;
@@ -22,13 +26,14 @@ export function Sides({ table: { table, game } }: { table: TableOnAir }) {
   const shown = game?.view?.public?.table;
   const hasResult = shown ? !!shown.ending : !settings.broadcastBehind || settings.room?.noSpectators;
   const results = hasResult ? table.results : [];
+  const isRoomy = table.competitors.length <= ROOMY_SIDES;
   return (
-    <ol class="sides">
+    <ol class={isRoomy ? "sides roomy" : "sides"}>
       {table.competitors.map((competitor, side) => {
         const score = (results[side] ?? shown?.sides[side])?.score;
         return (
           <li key={competitor} class={results[side]?.place === 1 ? "won" : undefined}>
-            <bdi class="name">{nameOf(competitor)}</bdi>
+            {isRoomy ? <RowName name={nameOf(competitor)} /> : <bdi class="name">{nameOf(competitor)}</bdi>}
             {score !== undefined && <b>{minus(score)}</b>}
           </li>
         );

@@ -186,7 +186,9 @@ export class TournamentFollower {
         clearTimeout(offline);
         offline = undefined;
       }
-      if (live.status === "open") this.setFailure(undefined);
+      // Until the channel is open it lacks the call's time, which would show as 0:00.
+      if (live.status !== "open") return;
+      this.setFailure(undefined);
       if (isFirst && live.tournament !== tournament) this.accept(live.tournament);
       if (live === this.entrantChannel && live.myTable !== myTable) this.onMyTable(live, myTable);
       ({ tournament, myTable } = live);

@@ -18,8 +18,9 @@ const SHORT_LIST = 10;
 // Up to this many leave room for larger text.
 const FEW_TABLES = 3;
 const FEW_COMPETITORS = 18;
-// They fill the grid of projector.css.
+// They fill columns of six in projector.css. A name that is followed by its team's needs twice the width.
 const AWAITED_AT_ONCE = 24;
+const AWAITED_AT_ONCE_IN_TEAMS = 12;
 
 function chunks<T>(items: T[], size: number): T[][] {
   return Array.from({ length: Math.ceil(items.length / size) }, (_, at) => items.slice(at * size, (at + 1) * size));
@@ -27,7 +28,7 @@ function chunks<T>(items: T[], size: number): T[][] {
 
 /** The view for a projector: the round's tables and the standings in turn, a screenful at a time. */
 export function Projector() {
-  const { tournament, settings, link } = useTournament();
+  const { tournament, settings, hasTeams, link } = useTournament();
   const { href, made } = useSpectatorsLink(!settings.room?.private);
   const { standings, status } = tournament;
   const round = status < TournamentStatus.FINISHED ? tournament.rounds.at(-1) : undefined;
@@ -88,7 +89,9 @@ export function Projector() {
           {round && <Unseated round={round} />}
         </div>
       </div>
-      {round?.status === RoundStatus.CALLED && <Awaited round={round} most={AWAITED_AT_ONCE} />}
+      {round?.status === RoundStatus.CALLED && (
+        <Awaited round={round} most={hasTeams ? AWAITED_AT_ONCE_IN_TEAMS : AWAITED_AT_ONCE} />
+      )}
     </main>
   );
 }
