@@ -67,6 +67,13 @@ async def test_an_organizer_joins_tournaments_in_a_season_and_mends_a_match(serv
     await follow(public, "Cup")
     await public.sees("Season: Winter <b>League</b>")
 
+    await olga.page.keyboard.press("Escape")
+    await olga.press("Delete the season")
+    await olga.press("Confirm")
+    await follow(olga, "Setup")
+    await expect(olga.button("Start a season")).to_be_visible()
+    await expect(olga.page.locator(".season-link")).to_have_count(0)
+
 
 async def test_a_platforms_user_is_taken_to_their_table_in_a_private_tournament(server, visit, key, holding):
     settings = TournamentSettings(title="Cup", room=pictomania_room())

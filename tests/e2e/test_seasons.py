@@ -134,6 +134,35 @@ async def test_a_private_tournament_shows_only_in_a_private_season(event_of, gue
         await public.season(season.id).export("csv")
 
 
+async def test_a_deleted_season_stays_gone_and_frees_its_tournaments(server, event_of, key):
+    first, second = await event_of(), await event_of()
+    creation = api.CreateSeasonRequest(request_id="once", settings=LEAGUE, tournament_id=first.desk.id)
+    season = first.desk.client.season((await first.desk.client.call(creation, api.CreateSeasonResponse)).season.id)
+    await season.add_tournament(second.desk.id, second.desk.client.token)
+    for other in (second.desk, first.entrants["Ana"]):
+        with refused("NOT_ARBITER"):
+            await other.client.season(season.id).delete()
+    assert len((await season.get()).tournaments) == 2
+
+    done = await run("season", "delete", season.id, server=server.url, token=first.desk.client.token)
+    assert (done.returncode, done.stderr) == (0, "")
+    await season.delete()
+    for attempt in (
+        first.desk.client.call(creation, api.CreateSeasonResponse),
+        season.get(),
+        season.export("csv"),
+        season.add_tournament(first.desk.id),
+    ):
+        with refused("SEASON_NOT_FOUND"):
+            await attempt
+    found = await key.call(api.GetSeasonRequest(tournament_id=first.desk.id), api.GetSeasonResponse)
+    assert not found.HasField("season")
+    successor = await key.create_season(LEAGUE, first.desk.id)
+    await successor.add_tournament(second.desk.id)
+    assert len((await successor.get()).tournaments) == 2
+    await successor.delete()
+
+
 async def test_a_season_by_command_follows_rulings_and_erasures(server, event_of, key):
     first, second = await event_of(), await event_of(["Anna"])
 

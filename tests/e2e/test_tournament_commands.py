@@ -126,8 +126,11 @@ async def test_a_mistaken_command_says_what_to_type_and_a_season_saves_as_xlsx(s
     await desk.add_entrants(b"name,team\nLia,Agias\nAna,Agias\n")
     login = {"server": server.url, "token": desk.client.token}
     assert "take --team" in (await run("tournament", "rename", desk.id, "Agias", "Águias", **login)).stderr
+    ruling = await run("tournament", "rule", "disqualify", desk.id, "lia", "--reason", "A slip", **login)
+    assert '"lia" plays for "Agias"' in ruling.stderr
     assert "give --tournament ID" in (await run("season", "create", "Liga", **login)).stderr
     season = json.loads((await run("season", "create", "Liga", "--tournament", desk.id, "--json", **login)).stdout)
+    assert "Points  Ranks by" in (await run("season", "show", season["id"], "--teams", **login)).stdout
     await run("season", "export", season["id"], "--format", "xlsx", "--out", tmp_path / "liga.xlsx", **login)
     heading = openpyxl.load_workbook(tmp_path / "liga.xlsx").active[1]
     assert (heading[0].value, heading[-1].value) == ("rank", "Cup")

@@ -24,6 +24,10 @@ class SeasonCalls(Generic[C]):
         """`organizer_token` is that tournament's. A key needs none."""
         await self.manage(add_tournament={"tournament_id": tournament_id, "organizer_token": organizer_token})
 
+    async def delete(self) -> None:
+        """Its tournaments stay as they are."""
+        await self.manage(delete={})
+
     async def manage(self, **action: Any) -> None:
         """Takes an action, given as one field of `ManageSeasonRequest`, such as `remove_tournament_id=…`."""
         await self.client.call(api.ManageSeasonRequest(season_id=self.id, **action), api.ManageSeasonResponse)

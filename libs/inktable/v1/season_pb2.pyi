@@ -157,7 +157,7 @@ class SeasonStanding(_message.Message):
     player_id: _builtins.str
     """A platform's user's own id, or else the id of one of the player's entrants. Empty for a team."""
     name: _builtins.str
-    """As in their latest tournament."""
+    """As in their latest tournament, leaving out any result that the organizer moved to them."""
     club: _builtins.str
     points: _builtins.float
     rating: _builtins.float
@@ -427,11 +427,27 @@ class ManageSeasonRequest(_message.Message):
         _WhichOneofArgType_to: _TypeAlias = _typing.Literal["to", b"to"]  # noqa: Y015
         def WhichOneof(self, oneof_group: _WhichOneofArgType_to) -> _WhichOneofReturnType_to | None: ...
 
+    @_typing.final
+    class Delete(_message.Message):
+        """Deletes the season for good. Its tournaments stay as they are, and may join another."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        def __init__(
+            self,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     SEASON_ID_FIELD_NUMBER: _builtins.int
     SET_SETTINGS_FIELD_NUMBER: _builtins.int
     ADD_TOURNAMENT_FIELD_NUMBER: _builtins.int
     REMOVE_TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
     MATCH_FIELD_NUMBER: _builtins.int
+    DELETE_FIELD_NUMBER: _builtins.int
     season_id: _builtins.str
     remove_tournament_id: _builtins.str
     """That tournament's organizer may also do this."""
@@ -443,6 +459,8 @@ class ManageSeasonRequest(_message.Message):
     def add_tournament(self) -> Global___ManageSeasonRequest.AddTournament: ...
     @_builtins.property
     def match(self) -> Global___ManageSeasonRequest.Match: ...
+    @_builtins.property
+    def delete(self) -> Global___ManageSeasonRequest.Delete: ...
     def __init__(
         self,
         *,
@@ -451,12 +469,13 @@ class ManageSeasonRequest(_message.Message):
         add_tournament: Global___ManageSeasonRequest.AddTournament | None = ...,
         remove_tournament_id: _builtins.str = ...,
         match: Global___ManageSeasonRequest.Match | None = ...,
+        delete: Global___ManageSeasonRequest.Delete | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "add_tournament", b"add_tournament", "match", b"match", "remove_tournament_id", b"remove_tournament_id", "set_settings", b"set_settings"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "add_tournament", b"add_tournament", "delete", b"delete", "match", b"match", "remove_tournament_id", b"remove_tournament_id", "set_settings", b"set_settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "add_tournament", b"add_tournament", "match", b"match", "remove_tournament_id", b"remove_tournament_id", "season_id", b"season_id", "set_settings", b"set_settings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "add_tournament", b"add_tournament", "delete", b"delete", "match", b"match", "remove_tournament_id", b"remove_tournament_id", "season_id", b"season_id", "set_settings", b"set_settings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_action: _TypeAlias = _typing.Literal["set_settings", "add_tournament", "remove_tournament_id", "match"]  # noqa: Y015
+    _WhichOneofReturnType_action: _TypeAlias = _typing.Literal["set_settings", "add_tournament", "remove_tournament_id", "match", "delete"]  # noqa: Y015
     _WhichOneofArgType_action: _TypeAlias = _typing.Literal["action", b"action"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_action) -> _WhichOneofReturnType_action | None: ...
 

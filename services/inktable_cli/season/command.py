@@ -1,6 +1,7 @@
 """`inktable season`: its commands and their flags. Each imports its work only when it runs."""
 
 import re
+import sys
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -105,6 +106,19 @@ def add(
 def remove(season_id: Id, tournament_id: TournamentId, server: Server = LOCAL_SERVER, token: Token = "") -> None:
     """Take a tournament out."""
     _organizer(server, token, season_id).remove(tournament_id)
+
+
+@season.command()
+def delete(
+    season_id: Id,
+    yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
+    server: Server = LOCAL_SERVER,
+    token: Token = "",
+) -> None:
+    """Delete a season for good. Its tournaments stay as they are."""
+    if not yes and sys.stdin.isatty():
+        typer.confirm("The season's settings and matches cannot be brought back. Delete it?", abort=True)
+    _organizer(server, token, season_id).delete()
 
 
 @season.command()

@@ -55,9 +55,13 @@ class SeasonOrganizer:
         self._call(lambda calls: calls.manage(remove_tournament_id=tournament_id))
         self._print_size()
 
+    def delete(self) -> None:
+        self._call(SeasonCalls.delete)
+        print("The season is deleted. Its tournaments are as they were.")
+
     def show(self, teams: bool) -> None:
         async def fetch(calls: SeasonCalls[Client]) -> list[str]:
-            return list(_lines(await calls.get(), await calls.standings(teams=teams)))
+            return list(_lines(await calls.get(), await calls.standings(teams=teams), teams))
 
         print_safely(*self._call(fetch))
 
@@ -96,18 +100,19 @@ def _entrant(lines: Sequence[SeasonStanding], text: str) -> str:
     return max(found, key=lambda each: each.rank).player_id
 
 
-def _lines(season: Season, standings: Sequence[SeasonStanding]) -> Iterator[str]:
+def _lines(season: Season, standings: Sequence[SeasonStanding], teams: bool) -> Iterator[str]:
     yield season.settings.title
     for number, each in enumerate(season.tournaments, 1):
         status = TournamentStatus.Name(each.status).removeprefix("TOURNAMENT_STATUS_").lower()
         yield f"  {number}. {each.title} ({each.id}, {status})"
     width = max((len(line.name) for line in standings), default=4)
-    yield f"\nRank  {'Name':{width}}  Points  Rating  Ranks by tournament"
+    yield f"\nRank  {'Name':{width}}  Points  {'' if teams else 'Rating  '}Ranks by tournament"
     for line in standings:
         rating = f"{line.rating:z.1f}" if line.games else "-"
+        rating_cell = "" if teams else f"{rating:>6}  "
         results = ", ".join(
             f"{each.tournament_index + 1}: {each.rank or '-'}{f' as {each.name}' if each.name != line.name else ''}"
             for each in line.entries
         )
         doubt = "  (check: a namesake, or different clubs)" if line.doubtful else ""
-        yield f"{line.rank or '-':>4}  {line.name:{width}}  {line.points:6.1f}  {rating:>6}  {results}{doubt}"
+        yield f"{line.rank or '-':>4}  {line.name:{width}}  {line.points:6.1f}  {rating_cell}{results}{doubt}"

@@ -275,6 +275,11 @@ def _arbiter(tournament: Tournament, name: str) -> str:
 
 
 def _competitor(tournament: Tournament, name: str) -> int:
+    teams = {each.number: each.name for each in _competitors(tournament)}
+    if name_key(name) not in map(name_key, teams.values()):
+        for each in tournament.entrants:
+            if name_key(each.name) == name_key(name) and each.competitor in teams:
+                raise StartupError(printable(f'"{name}" plays for "{teams[each.competitor]}"; give that name'))
     return _named(_competitors(tournament), name, "competitor").number
 
 

@@ -98,7 +98,7 @@ class SeasonCalls:
         return api.ExportSeasonResponse(data=file[start:end], next_page_token=token)
 
     async def manage_season(self, caller: Actor, request: api.ManageSeasonRequest) -> Message:
-        record = await self._seasons.get(request.season_id)
+        record = await self._seasons.get(request.season_id, or_deleted=request.HasField("delete"))
         if not (is_api_key(caller) or caller.player_id == record.organizer_player_id != ""):
             if not (request.remove_tournament_id and caller.tournament_id == request.remove_tournament_id):
                 raise Refusal("NOT_ARBITER", "This needs the token of the season's organizer.", why="season_organizer")
@@ -113,6 +113,8 @@ class SeasonCalls:
             case "match":
                 lines, by_key = (await self._tables.get(record, fresh=True)).table.players, is_api_key(caller)
                 await self._seasons.change(record.id, lambda now: changes.match(now, request.match, lines, by_key))
+            case "delete":
+                await self._seasons.delete(record)
             case _:
                 raise invalid("action", "name one thing to do")
         return api.ManageSeasonResponse()

@@ -2,8 +2,10 @@
 
 import { Refusal, type Season } from "@inktable/sdk";
 import { useState } from "preact/hooks";
+import { tournamentLink } from "../route";
 import { ActionForm, NumberField, TextField } from "../tournament/forms";
 import { tt } from "../tournament/texts";
+import { Confirm } from "../ui/Confirm";
 import { Check, Select } from "../ui/Form";
 import { notify } from "../ui/Notices";
 import { asOrganizer, manage, organizerPasses } from "./reading";
@@ -71,6 +73,10 @@ export function Settings({ season, onChange }: Props) {
     notify(tt.saved);
     onChange();
   };
+  const remove = async () => {
+    await manage(season, { case: "delete", value: {} });
+    location.replace(tournamentLink(season.organizerTournamentId));
+  };
   return (
     <section class="card stack">
       <details>
@@ -101,6 +107,9 @@ export function Settings({ season, onChange }: Props) {
             onChange={(isPrivate) => set({ isPrivate })}
           />
         </ActionForm>
+        <div class="row season-delete">
+          <Confirm label={st.delete} question={st.deleteAsk(title)} onAction={remove} />
+        </div>
       </details>
     </section>
   );

@@ -23,9 +23,9 @@ class Seasons:
     async def create(self, record: SeasonRecord) -> None:
         await self._records.claim(record.id, record.SerializeToString())
 
-    async def get(self, season_id: str) -> SeasonRecord:
+    async def get(self, season_id: str, *, or_deleted: bool = False) -> SeasonRecord:
         """Returns the record as it is stored. `confirmed` says which of its members count."""
-        return (await self._read(season_id))[1]
+        return (await self._read(season_id, or_deleted))[1]
 
     async def confirmed(self, record: SeasonRecord) -> list[SeasonRecord.Member]:
         named = await asyncio.gather(*(self._pointer(each.tournament_id) for each in record.members))
@@ -44,6 +44,11 @@ class Seasons:
                 await self._records.put(season_id, record.SerializeToString(), after=position)
                 return
 
+    async def delete(self, record: SeasonRecord) -> None:
+        """Its tournaments' pointers stay. They count for nothing, since the season no longer lists them."""
+        remains = SeasonRecord(id=record.id, organizer_player_id=record.organizer_player_id, deleted=True)
+        await self._records.put(record.id, remains.SerializeToString())
+
     async def point(self, tournament_id: str, season_id: str) -> bool:
         """Names a season that lists the tournament. Returns False if the tournament is in another."""
         while True:
@@ -55,13 +60,15 @@ class Seasons:
                 return True
 
     async def _listing(self, tournament_id: str, season_id: str) -> SeasonRecord | None:
-        record = await self.get(season_id) if season_id else SeasonRecord()
+        record = await self.get(season_id, or_deleted=True) if season_id else SeasonRecord()
         return record if any(each.tournament_id == tournament_id for each in record.members) else None
 
-    async def _read(self, season_id: str) -> tuple[int, SeasonRecord]:
-        if not is_id(season_id) or (stored := await self._records.get(season_id)) is None:
-            raise Refusal("SEASON_NOT_FOUND", "There is no such season.")
-        return stored.position, SeasonRecord.FromString(stored.data)
+    async def _read(self, season_id: str, or_deleted: bool = False) -> tuple[int, SeasonRecord]:
+        if is_id(season_id) and (stored := await self._records.get(season_id)) is not None:
+            record = SeasonRecord.FromString(stored.data)
+            if or_deleted or not record.deleted:
+                return stored.position, record
+        raise Refusal("SEASON_NOT_FOUND", "There is no such season.")
 
     async def _pointer(self, tournament_id: str) -> tuple[int, str]:
         stored = await self._pointers.get(tournament_id) if is_id(tournament_id) else None

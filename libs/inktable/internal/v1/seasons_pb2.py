@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from inktable.v1 import season_pb2 as inktable_dot_v1_dot_season__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\"inktable/internal/v1/seasons.proto\x12\x14inktable.internal.v1\x1a\x18inktable/v1/season.proto\"\x9e\x03\n\x0cSeasonRecord\x12\n\n\x02id\x18\x01 \x01(\t\x12-\n\x08settings\x18\x02 \x01(\x0b\x32\x1b.inktable.v1.SeasonSettings\x12\x1b\n\x13organizer_player_id\x18\x03 \x01(\t\x12\x1f\n\x17organizer_tournament_id\x18\x04 \x01(\t\x12:\n\x07members\x18\x05 \x03(\x0b\x32).inktable.internal.v1.SeasonRecord.Member\x12\x39\n\x07matches\x18\x06 \x03(\x0b\x32(.inktable.internal.v1.SeasonRecord.Match\x12\x10\n\x08revision\x18\x07 \x01(\r\x1aU\n\x06Member\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x15\n\rcreated_at_ms\x18\x02 \x01(\x03\x12\x0c\n\x04game\x18\x03 \x01(\t\x12\x0f\n\x07private\x18\x04 \x01(\x08\x1a\x35\n\x05Match\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x19\n\x11same_as_player_id\x18\x02 \x01(\tb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\"inktable/internal/v1/seasons.proto\x12\x14inktable.internal.v1\x1a\x18inktable/v1/season.proto\"\xaf\x03\n\x0cSeasonRecord\x12\n\n\x02id\x18\x01 \x01(\t\x12-\n\x08settings\x18\x02 \x01(\x0b\x32\x1b.inktable.v1.SeasonSettings\x12\x1b\n\x13organizer_player_id\x18\x03 \x01(\t\x12\x1f\n\x17organizer_tournament_id\x18\x04 \x01(\t\x12:\n\x07members\x18\x05 \x03(\x0b\x32).inktable.internal.v1.SeasonRecord.Member\x12\x39\n\x07matches\x18\x06 \x03(\x0b\x32(.inktable.internal.v1.SeasonRecord.Match\x12\x10\n\x08revision\x18\x07 \x01(\r\x12\x0f\n\x07\x64\x65leted\x18\x08 \x01(\x08\x1aU\n\x06Member\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x15\n\rcreated_at_ms\x18\x02 \x01(\x03\x12\x0c\n\x04game\x18\x03 \x01(\t\x12\x0f\n\x07private\x18\x04 \x01(\x08\x1a\x35\n\x05Match\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x19\n\x11same_as_player_id\x18\x02 \x01(\tb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -33,9 +33,9 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'inktable.internal.v1.season
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_SEASONRECORD']._serialized_start=87
-  _globals['_SEASONRECORD']._serialized_end=501
-  _globals['_SEASONRECORD_MEMBER']._serialized_start=361
-  _globals['_SEASONRECORD_MEMBER']._serialized_end=446
-  _globals['_SEASONRECORD_MATCH']._serialized_start=448
-  _globals['_SEASONRECORD_MATCH']._serialized_end=501
+  _globals['_SEASONRECORD']._serialized_end=518
+  _globals['_SEASONRECORD_MEMBER']._serialized_start=378
+  _globals['_SEASONRECORD_MEMBER']._serialized_end=463
+  _globals['_SEASONRECORD_MATCH']._serialized_start=465
+  _globals['_SEASONRECORD_MATCH']._serialized_end=518
 # @@protoc_insertion_point(module_scope)

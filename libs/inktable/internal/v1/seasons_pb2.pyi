@@ -83,12 +83,15 @@ class SeasonRecord(_message.Message):
     MEMBERS_FIELD_NUMBER: _builtins.int
     MATCHES_FIELD_NUMBER: _builtins.int
     REVISION_FIELD_NUMBER: _builtins.int
+    DELETED_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     organizer_player_id: _builtins.str
     """Both are empty if a key made it."""
     organizer_tournament_id: _builtins.str
     revision: _builtins.int
     """Rises with each write."""
+    deleted: _builtins.bool
+    """A deleted season keeps its id and its organizer, so that a repeated call neither revives it nor fails."""
     @_builtins.property
     def settings(self) -> _season_pb2.SeasonSettings: ...
     @_builtins.property
@@ -107,10 +110,11 @@ class SeasonRecord(_message.Message):
         members: _abc.Iterable[Global___SeasonRecord.Member] | None = ...,
         matches: _abc.Iterable[Global___SeasonRecord.Match] | None = ...,
         revision: _builtins.int = ...,
+        deleted: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["settings", b"settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["id", b"id", "matches", b"matches", "members", b"members", "organizer_player_id", b"organizer_player_id", "organizer_tournament_id", b"organizer_tournament_id", "revision", b"revision", "settings", b"settings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["deleted", b"deleted", "id", b"id", "matches", b"matches", "members", b"members", "organizer_player_id", b"organizer_player_id", "organizer_tournament_id", b"organizer_tournament_id", "revision", b"revision", "settings", b"settings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

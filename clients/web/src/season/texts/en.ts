@@ -17,6 +17,9 @@ export const en = {
   add: "Add",
   settings: "The season’s settings",
   save: "Save",
+  delete: "Delete the season",
+  deleteAsk: (title: string) =>
+    `Delete “${title}” for good? Its tournaments stay as they are, and can join another season.`,
   bestResults: "Best results that count",
   all: "All",
   rankPoints: "Points by place, such as 25, 18, 15",

@@ -20,6 +20,9 @@ export const es: typeof en = {
   add: "Añadir",
   settings: "Ajustes de la temporada",
   save: "Guardar",
+  delete: "Eliminar la temporada",
+  deleteAsk: (title: string) =>
+    `¿Eliminar «${title}» para siempre? Sus torneos quedan como están y pueden entrar en otra temporada.`,
   bestResults: "Mejores resultados que cuentan",
   all: "Todos",
   rankPoints: "Puntos por puesto, como 25, 18, 15",

@@ -20,6 +20,9 @@ export const it: typeof en = {
   add: "Aggiungi",
   settings: "Impostazioni della stagione",
   save: "Salva",
+  delete: "Elimina la stagione",
+  deleteAsk: (title: string) =>
+    `Eliminare «${title}» per sempre? I suoi tornei restano come sono e possono entrare in un’altra stagione.`,
   bestResults: "Migliori risultati che contano",
   all: "Tutti",
   rankPoints: "Punti per posizione, come 25, 18, 15",

@@ -20,6 +20,9 @@ export const pt: typeof en = {
   add: "Incluir",
   settings: "Ajustes da temporada",
   save: "Salvar",
+  delete: "Excluir a temporada",
+  deleteAsk: (title: string) =>
+    `Excluir “${title}” de vez? Os torneios continuam como estão e podem entrar em outra temporada.`,
   bestResults: "Melhores resultados que contam",
   all: "Todos",
   rankPoints: "Pontos por colocação, como 25, 18, 15",
