@@ -60,7 +60,8 @@ class _ReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reason.ValueTy
     """The server's disk is full. Send the same request after `retry_after_ms`."""
     REASON_NOT_PERMITTED: _Reason.ValueType  # 17
     """The token lacks the `permission` that the metadata names: a field of `Permissions`, or "other_rooms" for a token
-    that is for one room, or "more_than_viewing" for a view-only one, or "change_name".
+    that is for one room, or "more_than_viewing" for a view-only one. It is "change_name" for a name that the caller
+    may not change, and "change_user" for an arbiter's change to the name or the link of a platform's user.
     """
     REASON_ROOM_NOT_FOUND: _Reason.ValueType  # 20
     """No open room has this id or code."""
@@ -85,9 +86,9 @@ class _ReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reason.ValueTy
     REASON_DECK_NOT_FOUND: _Reason.ValueType  # 30
     """No deck has this name."""
     REASON_DECK_UNSUITABLE: _Reason.ValueType  # 31
-    """The deck is for the other game, or too small. The metadata says how many words or lists are `needed`."""
+    """The deck is for another game, or too small. The metadata says how many words or lists are `needed`."""
     REASON_MUTED: _Reason.ValueType  # 32
-    """You may not chat while you know a secret word, nor as a spectator of a tournament's game."""
+    """You may not chat or change your name while you know a secret word, nor chat as a spectator of a tournament's game."""
     REASON_WORD_LIST_UNREADABLE: _Reason.ValueType  # 33
     """The file cannot be read as a word list. The message says why, and the metadata may name the `line`."""
     REASON_NO_SPECTATORS: _Reason.ValueType  # 34
@@ -225,7 +226,8 @@ REASON_STORAGE_FULL: Reason.ValueType  # 16
 """The server's disk is full. Send the same request after `retry_after_ms`."""
 REASON_NOT_PERMITTED: Reason.ValueType  # 17
 """The token lacks the `permission` that the metadata names: a field of `Permissions`, or "other_rooms" for a token
-that is for one room, or "more_than_viewing" for a view-only one, or "change_name".
+that is for one room, or "more_than_viewing" for a view-only one. It is "change_name" for a name that the caller
+may not change, and "change_user" for an arbiter's change to the name or the link of a platform's user.
 """
 REASON_ROOM_NOT_FOUND: Reason.ValueType  # 20
 """No open room has this id or code."""
@@ -250,9 +252,9 @@ REASON_PAWN_TAKEN: Reason.ValueType  # 29
 REASON_DECK_NOT_FOUND: Reason.ValueType  # 30
 """No deck has this name."""
 REASON_DECK_UNSUITABLE: Reason.ValueType  # 31
-"""The deck is for the other game, or too small. The metadata says how many words or lists are `needed`."""
+"""The deck is for another game, or too small. The metadata says how many words or lists are `needed`."""
 REASON_MUTED: Reason.ValueType  # 32
-"""You may not chat while you know a secret word, nor as a spectator of a tournament's game."""
+"""You may not chat or change your name while you know a secret word, nor chat as a spectator of a tournament's game."""
 REASON_WORD_LIST_UNREADABLE: Reason.ValueType  # 33
 """The file cannot be read as a word list. The message says why, and the metadata may name the `line`."""
 REASON_NO_SPECTATORS: Reason.ValueType  # 34

@@ -536,7 +536,7 @@ Global___InkRefused: _TypeAlias = InkRefused  # noqa: Y015
 
 @_typing.final
 class Answer(_message.Message):
-    """The outcome of a move, a chat message or `attend`."""
+    """The outcome of a move, a chat message or `attend`, or the refusal of a `token`."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -546,7 +546,7 @@ class Answer(_message.Message):
     ERROR_FIELD_NUMBER: _builtins.int
     ATTEND_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
-    """Empty if the request could not be read."""
+    """Empty for a `token`, and if the request could not be read."""
     @_builtins.property
     def play(self) -> _game_pb2.PlayResponse: ...
     @_builtins.property

@@ -579,7 +579,7 @@ class TournamentWebhook(_message.Message):
         CREATOR_REFERENCE_FIELD_NUMBER: _builtins.int
         title: _builtins.str
         creator_reference: _builtins.str
-        """The `reference` of the user who created the tournament. Entrants come from a roster, and so have none."""
+        """The `reference` of the user who created the tournament."""
         @_builtins.property
         def result(self) -> _tournament_state_pb2.TournamentResult:
             """Keep the highest `revision`."""

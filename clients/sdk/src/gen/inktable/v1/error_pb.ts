@@ -182,7 +182,8 @@ export enum Reason {
 
   /**
    * The token lacks the `permission` that the metadata names: a field of `Permissions`, or "other_rooms" for a token
-   * that is for one room, or "more_than_viewing" for a view-only one, or "change_name".
+   * that is for one room, or "more_than_viewing" for a view-only one. It is "change_name" for a name that the caller
+   * may not change, and "change_user" for an arbiter's change to the name or the link of a platform's user.
    *
    * @generated from enum value: REASON_NOT_PERMITTED = 17;
    */
@@ -266,14 +267,14 @@ export enum Reason {
   DECK_NOT_FOUND = 30,
 
   /**
-   * The deck is for the other game, or too small. The metadata says how many words or lists are `needed`.
+   * The deck is for another game, or too small. The metadata says how many words or lists are `needed`.
    *
    * @generated from enum value: REASON_DECK_UNSUITABLE = 31;
    */
   DECK_UNSUITABLE = 31,
 
   /**
-   * You may not chat while you know a secret word, nor as a spectator of a tournament's game.
+   * You may not chat or change your name while you know a secret word, nor chat as a spectator of a tournament's game.
    *
    * @generated from enum value: REASON_MUTED = 32;
    */

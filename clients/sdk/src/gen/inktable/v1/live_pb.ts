@@ -604,13 +604,13 @@ export const InkRefusedSchema: GenMessage<InkRefused> = /*@__PURE__*/
   messageDesc(file_inktable_v1_live, 11);
 
 /**
- * The outcome of a move, a chat message or `attend`.
+ * The outcome of a move, a chat message or `attend`, or the refusal of a `token`.
  *
  * @generated from message inktable.v1.Answer
  */
 export type Answer = Message<"inktable.v1.Answer"> & {
   /**
-   * Empty if the request could not be read.
+   * Empty for a `token`, and if the request could not be read.
    *
    * @generated from field: string request_id = 1;
    */

@@ -641,7 +641,7 @@ export type TournamentWebhook_Data = Message<"inktable.v1.TournamentWebhook.Data
   entrants: Entrant[];
 
   /**
-   * The `reference` of the user who created the tournament. Entrants come from a roster, and so have none.
+   * The `reference` of the user who created the tournament.
    *
    * @generated from field: string creator_reference = 4;
    */
