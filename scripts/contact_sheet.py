@@ -2,18 +2,21 @@
 
 import argparse
 import html
+import io
 import random
 from pathlib import Path
 
+from PIL import Image
 from playwright.sync_api import sync_playwright
 
 from inktable.bots.sketches.pages import built_in_pages
 from inktable.bots.sketches.strokes import Drawing, wobbled
 from tests.support.browser.chromium import find_chromium
 
+_GREYS = 6
 _STYLE = """
 body { margin: 6px; display: flex; flex-wrap: wrap; font: 9px sans-serif; text-align: center }
-div { width: 62px; margin: 2px 3px; white-space: nowrap; overflow: hidden }
+div { display: grid; justify-content: center; width: 68px; margin: 2px 0; white-space: nowrap }
 svg { display: block; margin: auto; width: 56px; fill: none; stroke: black; stroke-width: 2; stroke-linejoin: round }
 """
 
@@ -41,7 +44,9 @@ def main() -> None:
             viewport={"width": 1576, "height": 80}
         )
         tab.set_content(f"<style>{_STYLE}</style>{''.join(cells)}")
-        tab.screenshot(path=arguments.out, full_page=True)
+        sheet = Image.open(io.BytesIO(tab.screenshot(full_page=True)))
+    # A few greys keep the lines smooth, in under a third of the bytes.
+    sheet.convert("L").quantize(_GREYS).save(arguments.out, optimize=True)
 
 
 if __name__ == "__main__":
