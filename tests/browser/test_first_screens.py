@@ -85,3 +85,27 @@ async def test_against_bots_no_stroke_is_lost_under_a_tip_or_just_after_it(serve
     await eventually(both_are_stored)
     await shows_ink(ana.easel, (0.2, 0.2), (0.8, 0.2), (0.5, 0.7))
     await client.leave_room(room.id)
+
+
+async def test_against_bots_the_reveal_waits_for_its_tip(server, held, visit):
+    ana = await visit("Ana", PHONE, first_time=True)
+    await ana.page.add_init_script(
+        'localStorage["inktable-tips"] = "pictomania.study pictomania.draw pictomania.guess"'
+    )
+    await ana.page.clock.install()
+    await ana.create_room(server.url, "Pictomania")
+    client = await held(await client_of(server, ana))
+    (room,) = await client.my_rooms()
+    await client.update_settings(room.id, pictomania_room(study_ms=50, draw_ms=50))
+    for _ in range(2):
+        await client.add_bot(room.id)
+    await client.start_game(room.id)
+    await ana.page.locator(".reveal .coach.holds").wait_for()
+    pile = ana.page.locator(".open-pile")
+    before = await pile.inner_text()
+    for _ in range(5):
+        await ana.page.clock.run_for(1000)
+        assert await pile.inner_text() == before
+    await ana.press("Got it")
+    await expect(pile).not_to_have_text(before, use_inner_text=True)
+    await client.leave_room(room.id)

@@ -46,7 +46,8 @@ export function useStaging(game: PictomaniaPublic, reveal: PictomaniaReveal) {
     .slice(0, step + 1)
     .map((pile, index) => openedAt(game, reveal, pile, steered || index < step ? Number.POSITIVE_INFINITY : beat));
   const current = opened[step];
-  const runs = !steered && !!current && table.status !== GameStatus.PAUSED;
+  // `table` shows a game that is held for a tip as being played, but the piles must wait for whoever reads that tip.
+  const runs = !steered && !!current && live.table?.status !== GameStatus.PAUSED;
   useEffect(() => {
     if (!runs) return;
     const isDone = current.lost !== undefined;

@@ -88,7 +88,7 @@ export const en = {
     sheepBonus: (n: number) => `Black sheep: the bonus of ${n} is taken off`,
   },
   score: { round: "round", total: "total" },
-  noBlackSheep: "No black sheep: no one player made the most wrong guesses.",
+  noBlackSheep: "No black sheep: no single player made the most wrong guesses.",
   blackSheep: (name: string, n: number, hasBonus: boolean) =>
     `${name} is the black sheep, with the most wrong guesses (${n}). ${hasBonus ? "That turns a bonus into minus points." : "Without a bonus, that costs nothing."}`,
   placedMarker: (name: string, drawer: string) => `${name} guesses ${drawer}’s drawing`,
