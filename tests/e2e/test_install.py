@@ -44,6 +44,7 @@ def wheel_from_sdist(checkout, folder):
     (sdist,) = folder.glob("*.tar.gz")
     must("tar", "-xzf", sdist, cwd=folder)
     source = folder / sdist.name.removesuffix(".tar.gz")
+    assert (source / "CHANGELOG.md").read_bytes() == (checkout / "CHANGELOG.md").read_bytes()
     assert names_in(source / "clients") == names_in(checkout / "clients")
     if (ROOT / "clients/.built").exists():
         shutil.copy(ROOT / "clients/.built", source / "clients")
