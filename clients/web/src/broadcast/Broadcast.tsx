@@ -16,7 +16,7 @@ import { PAGE_MS, pageOf, useTurn } from "./turns";
 const FEATURED_MS = 30_000;
 const GAMES_PER_CALL = 16;
 // With the featured table, the next in turn and the probes, these leave room in a call to look for an ending.
-const TABLES_IN_STRIP = 5;
+const TABLES_IN_STRIP = 4;
 const TABLES_IN_GRID = 12;
 const PROBED_TABLES = [1, 2, 3];
 
