@@ -20,7 +20,7 @@ PEERS_JS := $(filter-out bench/peers/node_modules/%,$(wildcard bench/peers/*.js 
 EXAMPLES_WEB := $(wildcard $(patsubst %,examples/*/*.%,js css json))
 COMPILE := $(BIN)/uv pip compile --quiet --universal --all-extras --python-version 3.11 --custom-compile-command "make lock"
 API_IMAGE := tests/compatibility/api.binpb
-# The internal messages that JetStream and Redis hold. All that they contain comes with them.
+# The internal messages that JetStream holds. All that they contain comes with them. A test checks this list.
 STORED := ApiKey Erasure Evidence EvidenceInk FeedBatch GameMetadata IdentityOrigin LogEntry MatchState Pulse ReportRecord Retired RevocationRecord RoomCommit RoomState SeasonRecord WebhookRecord
 # The tests of ink and of the live channel, which are all that the kernel can change.
 KERNEL_TESTS := tests/unit/gateway $(patsubst %,tests/e2e/test_%.py,ink websocket bad_requests secrets seat_limits takedowns)

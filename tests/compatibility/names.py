@@ -16,6 +16,8 @@ from inktable.client.pictures import picture_of
 from inktable.client.season import SeasonCalls
 from inktable.client.tournament import TournamentCalls
 from inktable.infra.runtime.settings import ENV_PREFIX, Settings
+from inktable.protocol import webhook_types
+from inktable.protocol.scopes import Scope
 from inktable_cli.main import app
 from inktable_cli.serve import ServiceName
 
@@ -111,16 +113,24 @@ def typescript_sdk():
         yield from (f"typescript {each}" for name in exported for each in typescript_names(name, text))
 
 
-def typescript_embed():
-    """The names of the SDK's second entry point, `@inktable/sdk/embed`."""
+def embedding():
+    """The names in `@inktable/sdk/embed`, and each message between a frame and its page, with its fields."""
     text = (_SDK / "embed.d.ts").read_text(encoding="utf-8")
     for name in re.findall(r"^export (?:declare )?+\w+ (\w+)", text, re.M):
         yield from (f"typescript embed/{each}" for each in typescript_names(name, text))
+    for kind, body in re.findall(r'^ {4}type: "(\w+)";\n((?: .*\n)*)', text, re.M):
+        yield f"message {kind}"
+        yield from (f"message {kind} {field}" for field in re.findall(r"^ {4}(\w+)[?:]", body, re.M))
+
+
+def strings():
+    """Values that the protos carry as plain strings. Refusals' reasons are an enum there."""
+    return {*(f"event {kind}" for kind in webhook_types.ALL), *(f"scope {scope}" for scope in Scope)}
 
 
 def routes():
     """What a server should answer. The test asks a real one for each that is promised."""
-    yield from (f"route GET {path}" for path in ("/", "/live", "/healthz", "/readyz"))
+    yield from (f"route GET {path}" for path in ("/", "/live", "/healthz", "/readyz", "/openapi.json", "/admin"))
     for proto in (_ROOT / "protos/inktable/v1").glob("*.proto"):
         for service in import_module(f"inktable.v1.{proto.stem}_pb2").DESCRIPTOR.services_by_name.values():
             unary = (method for method in service.methods if not method.server_streaming)
@@ -129,7 +139,7 @@ def routes():
 
 def present():
     cli = commands(typer.main.get_command(app), "inktable")
-    return {*cli, *settings(), *metrics(), *python_sdk(), *typescript_sdk(), *typescript_embed(), *routes()}
+    return {*cli, *settings(), *metrics(), *python_sdk(), *typescript_sdk(), *embedding(), *strings(), *routes()}
 
 
 if __name__ == "__main__":

@@ -1,7 +1,5 @@
 """Every release's data folder and backup are served, and what was going on in them goes on."""
 
-import tarfile
-
 import pytest
 
 from inktable.bots.entrants import play_round
@@ -15,11 +13,11 @@ from inktable.infra.store.store import open_records
 from inktable.v1.chat_pb2 import ListChatRequest, ListChatResponse
 from inktable.v1.table_pb2 import GAME_STATUS_PLAYING, OUTCOME_COMPLETED
 from inktable_launcher.data_folder import nats_for
-from tests.compatibility import backdated
-from tests.compatibility.stored import RELEASES, each_release, facts_of, standings_of
+from tests.compatibility.serving import SOURCES, assert_no_errors, serve, sign_in
+from tests.compatibility.stored import BUNDLES, RELEASES, each_release, facts_of, standings_of, unpack
 from tests.support.game import refused
 from tests.support.platform import mint
-from tests.support.process import Process, run
+from tests.support.process import run
 from tests.support.tables import NEVER_MS, no_limite_room
 from tests.support.waiting import eventually
 
@@ -27,19 +25,6 @@ pytestmark = pytest.mark.both_nats
 
 # Release 0.1.0 rated with another model. These are first, second and third place among three newcomers, then and now.
 CORRECTED_MU = {27.869: 30.271, 25.717: 25.0, 21.414: 19.729}
-
-
-def unpack(release, data):
-    with tarfile.open(release / "data.tar.xz") as packed:
-        packed.extractall(data, filter="data")
-
-
-async def sign_in(held, server, facts):
-    """The platform, and its users with new tokens. Minting with no name keeps the stored one."""
-    key = await held(Client(server.url, facts["api_key"]))
-    minted = [await mint(key, "", user_id) for user_id in facts["users"]]
-    assert [each.player.name for each in minted] == list(facts["users"].values())
-    return key, [await held(Client(server.url, each.token)) for each in minted]
 
 
 async def refusal_of(call):
@@ -53,8 +38,10 @@ async def assert_the_past_is_there(release, facts, key, clients):
     for game, played in facts["games"].items():
         again, stored = parse_archive(await key.export(played["id"])), read_archive(release / f"{game}.ndjson")
         assert (again.players, again.commits, again.ink) == (stored.players, stored.commits, stored.ink)
-    event, _ = verify_bundle(await key.tournament(facts["tournament"]["id"]).export(), facts["archive_key"])
-    assert standings_of(event) == facts["tournament"]["standings"]
+        assert (again.header.lexicon, again.header.withheld) == (stored.header.lexicon, stored.header.withheld)
+    for name in facts.keys() & BUNDLES:
+        event, _ = verify_bundle(await key.tournament(facts[name]["id"]).export(), facts["archive_key"])
+        assert standings_of(event) == facts[name]["standings"]
     with refused("PLAYER_BANNED"):
         await mint(key, "", facts["banned"])
     await assert_the_results_are_there(facts, key, clients)
@@ -63,9 +50,8 @@ async def assert_the_past_is_there(release, facts, key, clients):
 async def assert_the_results_are_there(facts, key, clients):
     for played in facts["games"].values():
         assert [side.score for side in (await key.scoreboard(played["id"])).sides] == played["totals"]
-    assert {entry.game: entry.game_id for entry in await clients[0].history()} == {
-        game: played["id"] for game, played in facts["games"].items()
-    }
+    history = facts.get("history") or [played["id"] for played in facts["games"].values()]
+    assert sorted(entry.game_id for entry in await clients[0].history()) == sorted(history)
     ratings = {row.player.name: row.mu for row in (await key.leaderboard("pictomania")).ratings}
     corrected = {name: CORRECTED_MU.get(round(mu, 3), mu) for name, mu in facts["ratings"].items()}
     assert ratings == pytest.approx(corrected, abs=0.001)
@@ -94,20 +80,10 @@ async def assert_the_uploaded_deck_deals(facts, key, clients, room):
     assert (await key.view(game_id)).public.table.deck_sha256 == facts["deck_sha256"]
 
 
-def assert_no_errors(server):
-    assert [line for line in server.log_lines() if line["level"] == "error"] == []
-
-
 @each_release
-@pytest.mark.parametrize("source", ["data folder", "backup"])
+@pytest.mark.parametrize("source", SOURCES)
 async def test_years_later_all_is_there_and_the_running_game_has_lost_no_time(release, source, tmp_path, held):
-    facts = facts_of(release)
-    if source == "backup":
-        restored = await run("restore", release / "server.backup", "--data-dir", tmp_path / "data")
-        assert restored.returncode == 0, restored.stderr
-    else:
-        unpack(release, tmp_path / "data")
-    server = await held(Process(tmp_path, "serve"))
+    facts, server = facts_of(release), await serve(held, release, tmp_path, source)
     key, clients = await sign_in(held, server, facts)
     with refused("TOKEN_EXPIRED"):
         await (await held(Client(server.url, facts["token"]))).history()
@@ -126,10 +102,7 @@ async def test_years_later_all_is_there_and_the_running_game_has_lost_no_time(re
 
 @each_release
 async def test_minutes_later_tokens_work_and_the_room_and_the_tournament_go_on(release, tmp_path, held):
-    facts, server = facts_of(release), Process(tmp_path, "serve")
-    unpack(release, tmp_path / "data")
-    server.command = backdated.command(facts["played_until_ms"] + 600_000)
-    await held(server)
+    facts, server = facts_of(release), await serve(held, release, tmp_path, minutes_later=True)
     key, clients = await sign_in(held, server, facts)
     clients[0].token = facts["token"]
     await assert_the_running_game_goes_on(held, facts, clients)
@@ -149,9 +122,7 @@ async def test_minutes_later_tokens_work_and_the_room_and_the_tournament_go_on(r
 
 @each_release
 async def test_once_retention_has_passed_the_games_go_and_their_results_stay(release, tmp_path, held):
-    facts = facts_of(release)
-    unpack(release, tmp_path / "data")
-    server = await held(Process(tmp_path, "serve", keep_games_days=30))
+    facts, server = facts_of(release), await serve(held, release, tmp_path, keep_games_days=30)
     key, clients = await sign_in(held, server, facts)
 
     async def has_expired():

@@ -6,6 +6,8 @@ import subprocess
 
 import pytest
 
+from inktable.domain.decks.deck import Deck
+from inktable.domain.decks.judge import Verdict
 from inktable.formats.archives.archive import ArchiveError, read_archive, read_text
 from inktable.formats.archives.bundle import finished_games, verify_bundle
 from inktable.formats.archives.gallery import gallery
@@ -16,7 +18,9 @@ from inktable.formats.decks.text import parse
 from inktable.formats.decks.writing import deck_fields
 from inktable.formats.sheets.report import SheetError
 from inktable.formats.wordlists.importing import import_words
-from tests.compatibility.stored import RELEASES, each_release, facts_of, standings_of
+from inktable.games.registry import GAMES
+from inktable.v1.deck_pb2 import Precision
+from tests.compatibility.stored import RELEASES, each_archive, each_release, each_release_with, facts_of, standings_of
 from tests.support.examples import ROOT
 
 pytestmark = pytest.mark.both_nats
@@ -36,28 +40,28 @@ def test_the_files_are_as_they_were_made(release):
     assert {name: hashlib.sha256((release / name).read_bytes()).hexdigest() for name in expected} == expected
 
 
-@each_release
-@pytest.mark.parametrize("game", ["pictomania", "no-limite"])
-def test_an_archive_verifies_and_replays(release, game):
+@each_archive
+def test_an_archive_verifies_and_replays(release, name):
     facts = facts_of(release)
-    played = facts["games"][game]
-    archive, _ = verify_archive(read_text(release / f"{game}.ndjson"), facts["archive_key"])
+    played = facts["games"][name]
+    archive, _ = verify_archive(read_text(release / f"{name}.ndjson"), facts["archive_key"])
     sheet, _ = score_sheet(archive)
     found = {"id": sheet["game_id"], "players": sheet["players"], "totals": sheet["totals"]}
-    assert found | {"rounds": len(sheet["rounds"])} == played
+    assert found | {"rounds": len(sheet["rounds"])} == {fact: played[fact] for fact in (*found, "rounds")}
     for commit in archive.commits:
         assert played["id"] in json.dumps(moment(archive, commit.version, seat=0))
     drawn_on = {chunk.canvas_id for batch in archive.ink for chunk in batch.chunks}
-    assert sum("<path" in text for name, text in gallery(archive).items() if name.endswith(".svg")) == len(drawn_on) > 0
+    assert sum("<path" in text for file, text in gallery(archive).items() if file.endswith(".svg")) == len(drawn_on)
+    assert drawn_on or archive.header.withheld.canvas_ids
 
 
-@each_release
-@pytest.mark.parametrize("game", ["pictomania", "no-limite"])
-def test_the_typescript_sdk_reads_an_archive(release, game):
-    file, played = release / f"{game}.ndjson", facts_of(release)["games"][game]
+@each_archive
+def test_the_typescript_sdk_reads_an_archive(release, name):
+    file, played = release / f"{name}.ndjson", facts_of(release)["games"][name]
     read = subprocess.check_output(["node", "--input-type=module", "-e", READ_IN_NODE, file], cwd=ROOT / "clients")
     end = json.loads(file.read_bytes().splitlines()[-1])["end"]
-    assert json.loads(read) == [played["id"], played["players"], end["commits"], end["inkBatches"]]
+    players = played["players"] + played.get("former_players", [])
+    assert json.loads(read) == [played["id"], players, end["commits"], end["inkBatches"]]
 
 
 @each_release
@@ -68,6 +72,49 @@ def test_a_bundle_verifies_and_gives_its_standings_and_games(release):
     (game,) = finished_games(event)
     sheet, _ = score_sheet(read_archive(file, game.game_id))
     assert sorted(sheet["players"]) == sorted(name for _, name, _ in facts["tournament"]["standings"])
+
+
+@each_release_with("league")
+def test_a_bundle_of_teams_keeps_its_own_list_and_its_teams_names(release):
+    facts, file = facts_of(release), release / "league.ndjson"
+    event, _ = verify_bundle(read_text(file), facts["archive_key"])
+    assert {"id": event.id, "title": event.settings.title, "standings": standings_of(event)} == facts["league"]
+    archive = read_archive(file, finished_games(event)[0].game_id)
+    assert sorted(archive.team_names) == sorted(name for _, name, _ in facts["league"]["standings"])
+    assert sorted(word.text for word in archive.header.deck.words) == sorted(text for text, *_ in facts["words"])
+
+
+@each_release_with("won_by_forms")
+def test_an_archives_lexicon_gives_verdicts_that_its_deck_alone_does_not(release):
+    header, forms = read_archive(release / "no-limite.ndjson").header, facts_of(release)["won_by_forms"]
+    kind = GAMES[header.game].rules(header.ruleset_version).judge
+
+    def accepted(deck):
+        judge, words = deck.judged_by(kind).judge, [word for word in header.deck.words if word.text in forms]
+        return {word.text for word in words if judge.verdict(word, forms[word.text], Precision()) == Verdict.RIGHT}
+
+    assert accepted(Deck(header.deck)) < accepted(Deck(header.deck).with_lexicon(header.lexicon)) == forms.keys()
+
+
+@each_release_with("withheld")
+def test_an_archive_says_what_it_withholds_and_whether_it_is_of_a_practice_game(release):
+    archive, taken = read_archive(release / "withheld.ndjson"), facts_of(release)["withheld"]
+    withheld = archive.header.withheld
+    assert (archive.header.format_version, withheld.canvas_ids, withheld.guess_ids) == (
+        2,
+        [taken["canvas"]],
+        [taken["guess"]],
+    )
+    assert archive.commits[taken["guess"] - 1].command.move.no_limite.guess.text == "***"
+    assert (archive.header.practice, read_archive(release / "practice.ndjson").header.practice) == (False, True)
+
+
+@each_release_with("multilingual")
+def test_a_deck_file_of_several_languages_gives_the_deck_that_its_game_was_dealt_from(release):
+    made = facts_of(release)["multilingual"]
+    deck = Deck(parse((release / "multilingual.deck").read_text(encoding="utf-8"), made["deck"]))
+    assert list(deck.languages) == made["languages"]
+    assert deck.message == read_archive(release / "pictomania.ndjson").header.deck
 
 
 @each_release

@@ -13,14 +13,28 @@ from tests.support.examples import ROOT
 
 
 def test_no_promised_name_is_gone():
-    kinds = {name.split()[0] for name in promised()}
-    assert kinds == {"command", "setting", "metric", "python", "typescript", "route"}
+    assert promised()
     assert sorted(promised() - present()) == []
+
+
+def test_names_of_every_kind_are_found():
+    assert present() >= {
+        "command inktable season export --format xlsx",
+        "setting INKTABLE_INK_STREAMS",
+        "metric counter inktable_oidc_key_fetches outcome",
+        "python SeasonCalls.standings(teams)",
+        "typescript LiveTournament.attend",
+        "typescript embed/EmbedOptions.getToken",
+        "message gameEnded standings",
+        "event game.round_scored",
+        "scope audit",
+        "route POST /inktable.v1.SeasonService/GetSeason",
+    }
 
 
 async def test_a_server_has_every_promised_route(server):
     never = ["GET /nowhere", "POST /inktable.v1.RoomService/Nothing"]
-    routes = sorted(name.removeprefix("route ") for name in promised() if name.startswith("route "))
+    routes = sorted(name.removeprefix("route ") for name in promised() | present() if name.startswith("route "))
     missing = []
     async with aiohttp.ClientSession(server.url) as session:
         for route in [*routes, *never]:

@@ -10,7 +10,7 @@ from inktable.games.machine import GAME_MACHINE
 from inktable.games.registry import GAMES
 from inktable.protocol.refusal import Refusal
 from inktable.v1.game_pb2 import Event, GameSettings, Move, PublicState
-from tests.compatibility.stored import each_release, facts_of
+from tests.compatibility.stored import each_archive, facts_of
 from tests.support.game import refused
 from tests.support.next_release import NEXT_GAMES
 from tests.support.no_limite import RED, no_limite
@@ -94,9 +94,8 @@ def test_a_release_does_not_fold_a_log_whose_ruleset_it_lacks(upgrade, monkeypat
         GAME_MACHINE.fold(commits)
 
 
-@each_release
-@pytest.mark.parametrize("game", ["pictomania", "no-limite"])
-def test_a_released_archive_still_verifies_once_there_is_a_later_ruleset(upgrade, release, game):
+@each_archive
+def test_a_released_archive_still_verifies_once_there_is_a_later_ruleset(upgrade, release, name):
     upgrade()
-    archive, _ = verify_archive(read_text(release / f"{game}.ndjson"), facts_of(release)["archive_key"])
-    assert archive.header.ruleset_version < GAMES[game].latest.version
+    archive, _ = verify_archive(read_text(release / f"{name}.ndjson"), facts_of(release)["archive_key"])
+    assert archive.header.ruleset_version < GAMES[archive.header.game].latest.version
