@@ -4,7 +4,6 @@ import json
 import shutil
 import signal
 import subprocess
-import tarfile
 from pathlib import Path
 
 import pytest
@@ -34,9 +33,8 @@ def project(tmp_path_factory):
     folder = tmp_path_factory.mktemp("project")
     pack = ["npm", "pack", "--workspace", "sdk", "--ignore-scripts", "--pack-destination", folder]
     subprocess.run(pack, cwd=CLIENTS, check=True, capture_output=True)
-    with tarfile.open(next(folder.glob("*.tgz"))) as packed:
-        packed.extractall(folder / "node_modules/@inktable", filter="data")
-    sdk = (folder / "node_modules/@inktable/package").rename(folder / "node_modules/@inktable/sdk")
+    (sdk := folder / "node_modules/@inktable/sdk").mkdir(parents=True)
+    subprocess.run(["tar", "-xzf", next(folder.glob("*.tgz")), "--strip-components=1", "-C", sdk], check=True)
     assert (sdk / "dist/index.d.ts").exists()
     for name in json.loads((sdk / "package.json").read_text())["dependencies"]:
         shutil.copytree(CLIENTS / "node_modules" / name, folder / "node_modules" / name)

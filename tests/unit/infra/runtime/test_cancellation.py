@@ -1,4 +1,5 @@
 import asyncio
+import sys
 from contextlib import suppress
 
 import pytest
@@ -20,6 +21,9 @@ async def test_a_cancellation_is_not_lost_when_a_client_library_swallows_it():
     assert task.cancelled()
 
 
+@pytest.mark.skipif(
+    sys.version_info < (3, 11, 3), reason="`asyncio.timeout` takes an earlier cancellation for a new one"
+)
 async def test_cleaning_up_after_a_cancellation_and_timing_out_are_not_cancellations():
     done = []
 
