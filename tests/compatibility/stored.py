@@ -35,7 +35,8 @@ each_archive = pytest.mark.parametrize(("release", "name"), _ARCHIVES, ids=[f"{r
 
 def unpack(release, data):
     with tarfile.open(release / "data.tar.xz") as packed:
-        packed.extractall(data, filter="data")
+        packed.extraction_filter = getattr(tarfile, "data_filter", None)  # Python has filters from 3.11.4 on.
+        packed.extractall(data)
 
 
 def standings_of(tournament):
