@@ -62,6 +62,16 @@ async def test_a_player_with_no_connection_to_spare_polls(server, held):
     assert (await waiting).entrants[-1].name == "Dora"
 
 
+async def test_many_waits_at_once_leave_a_player_connections_for_rooms(server, held):
+    desk = (await organize(held, server.url, "ABC", pictomania_room())).desk
+    waits = [await waiting_for_entrants(desk, 4) for _ in range(limits.SOCKETS_PER_PLAYER)]
+    impatient = await held(Client(server.url, desk.client.token, patience_s=1))
+    for _ in range(limits.SOCKETS_PER_PLAYER // 2):
+        await held(impatient.live_tournament(desk.id))
+    await desk.add_entrants(b"Dora")
+    assert {each.entrants[-1].name for each in await asyncio.gather(*waits)} == {"Dora"}
+
+
 async def test_a_wait_ends_with_its_link(server, held):
     event = await organize(held, server.url, "ABC", pictomania_room())
     waiting = await waiting_for_entrants(event.entrants["A"], 4)

@@ -29,8 +29,8 @@ class TournamentCalls(Generic[C]):
     async def wait_for(self, condition: Callable[[Tournament], object], every_s: float = 0.2) -> Tournament:
         """Waits until the tournament meets the condition, and returns it.
 
-        Changes come over a live channel. While there is none, as for an API key or on a server of release 0.1.0, it
-        polls every `every_s` seconds.
+        Changes come over a live channel. While there is none, as for an API key, on a server of release 0.1.0 or beyond
+        a client's first few waits at once, it polls every `every_s` seconds.
         """
         if condition(tournament := await self.get()):
             return tournament

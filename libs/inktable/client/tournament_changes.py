@@ -3,11 +3,16 @@
 import asyncio
 from contextlib import suppress
 from typing import Self
+from weakref import WeakKeyDictionary
 
 from inktable.client.caller import Caller
 from inktable.client.live_tournament import LiveTournament
 from inktable.v1.tournament_pb2 import GetTournamentRequest, GetTournamentResponse
 from inktable.v1.tournament_state_pb2 import Tournament
+
+# A player may have only so many live connections, and needs them for rooms. A client's further waits poll.
+_CHANNELS_PER_CLIENT = 4
+_spare_channels: WeakKeyDictionary[Caller, asyncio.Semaphore] = WeakKeyDictionary()
 
 
 class TournamentChanges:
@@ -39,9 +44,10 @@ class TournamentChanges:
                 return latest
 
     async def _follow(self) -> None:
+        spare_channel = _spare_channels.setdefault(self._client, asyncio.Semaphore(_CHANNELS_PER_CLIENT))
         # If the channel fails, polling takes over, and meets any error that is not the channel's alone.
         with suppress(Exception):
-            async with self._live:
+            async with spare_channel, self._live:
                 await self._live.wait_for(self._pushed.set)  # It returns None, so it is called after every change.
 
     def _is_channel_current(self) -> bool:
