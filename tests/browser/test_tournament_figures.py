@@ -4,14 +4,14 @@ import re
 
 from playwright.async_api import expect
 
-from inktable.client import pictomania, table
+from inktable.client import no_limite, pictomania, table
 from tests.browser.test_tournament import everyone_attends, follow
 from tests.browser.test_tournament_rulings import PROJECTOR, open_page
 from tests.support.broadcast import start_round
-from tests.support.browser.layout import layout_faults, scrolls
+from tests.support.browser.layout import clipped_texts, layout_faults, scrolls
 from tests.support.browser.visitor import PHONE, TV
 from tests.support.organizing import organize
-from tests.support.tables import end_pictomania_round, everyone, no_limite_room, pictomania_room
+from tests.support.tables import end_pictomania_round, everyone, no_limite_room, pictomania_room, roll_and_order
 from tests.support.tokens import ask
 
 # Keeps every text that a page has shown for the time left in a call.
@@ -120,11 +120,40 @@ async def test_a_720p_screen_shows_long_names_whole_and_the_calls_time_from_the_
 
     await event.desk.manage(cancel_call_round=1)
     await finish(event, await start_round(event, held))
-    await start_round(event, held, 2)
-    await screen.page.goto(f"{server.url}/#/broadcast/{event.desk.id}")
+    lives, *_ = await start_round(event, held, 2)
+    await screen.page.goto(f"{server.url}/#/broadcast/{event.desk.id}/table-1")
     await expect(screen.page.locator(".stage")).to_have_count(2)
     await screen.page.locator(".featured .board-card").wait_for()
     faults = await layout_faults(screen.page.locator(".ranking, .bracket, .tile"), touch=False)
     await screen.photograph("broadcast-long-names")
     assert faults == {}
     await expect(screen.page.locator(".ranking li").last).to_contain_text("Round 1")
+
+    await roll_and_order(lives)
+    await lives[0].wait_for(lambda: lives[0].view.public.table.canvases)
+    seats = lives[0].view.public.table.seats
+    drawer = lives[lives[0].view.public.no_limite.lead_seat]
+    guesser = next(
+        live for live in lives if live is not drawer and seats[live.view.seat].side == seats[drawer.view.seat].side
+    )
+    await guesser.play(no_limite.guess(drawer.view.private.no_limite.words[0]))
+    won_by = screen.page.locator(".slot.won .time-bar")
+    await expect(won_by).to_contain_text("Os Rabiscadores de")
+    await screen.photograph("broadcast-won-by")
+    assert await clipped_texts(won_by.locator("span").last) == []
+
+
+async def test_a_tile_of_six_keeps_the_ends_of_long_names(server, visit, held):
+    places = ["Copacabana", "Ipanema", "Botafogo", "Laranjeiras", "Tijuca", "Madureira"]
+    people = ["Maria Fernanda de", "João Guilherme de", "Ana Carolina de", "Pedro Henrique de"]
+    names = [f"{person} {place}" for person in people for place in places]
+    event = await organize(held, server.url, names, pictomania_room(), table_size=6)
+    for lives in await start_round(event, held):
+        await everyone(lives, pictomania.ready())
+    screen = await visit("Screen", PROJECTOR)
+    await screen.page.goto(f"{server.url}/#/broadcast/{event.desk.id}")
+    await expect(screen.page.locator(".tile .thumbnails")).to_have_count(4)
+    await screen.photograph("broadcast-tiles-of-six")
+    ends = screen.page.locator(".tile .one-line-name > :last-child")
+    assert sorted(each.strip() for each in await ends.all_text_contents()) == sorted(places * len(people))
+    assert await layout_faults(ends, touch=False) == {}

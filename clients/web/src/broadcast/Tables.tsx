@@ -6,6 +6,7 @@ import { t } from "../i18n";
 import { useGame } from "../room/context";
 import { useTournament } from "../tournament/context";
 import { tt } from "../tournament/texts";
+import { OneLineName } from "../ui/OneLineName";
 import type { GameOnAir } from "./onAir";
 import { RowName } from "./RowName";
 import { Scene } from "./Scene";
@@ -33,7 +34,7 @@ export function Sides({ table: { table, game } }: { table: TableOnAir }) {
         const score = (results[side] ?? shown?.sides[side])?.score;
         return (
           <li key={competitor} class={results[side]?.place === 1 ? "won" : undefined}>
-            {isRoomy ? <RowName name={nameOf(competitor)} /> : <bdi class="name">{nameOf(competitor)}</bdi>}
+            {isRoomy ? <RowName name={nameOf(competitor)} /> : <OneLineName name={nameOf(competitor)} />}
             {score !== undefined && <b>{minus(score)}</b>}
           </li>
         );

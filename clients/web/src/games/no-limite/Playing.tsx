@@ -6,6 +6,7 @@ import { useGame } from "../../room/context";
 import { Coach } from "../../teaching/Coach";
 import { Action } from "../../ui/Action";
 import { SendLine } from "../../ui/Form";
+import { OneLineName } from "../../ui/OneLineName";
 import { Card, columnsFor } from "./Card";
 import { Gallery } from "./Gallery";
 import { Guesses } from "./Guesses";
@@ -93,9 +94,11 @@ function Timer({ game, canTake }: { game: NoLimitePublic; canTake: boolean }) {
           >
             <Card card={card} word={words[slot]} />
             <span class="time-bar">
-              <span>
-                {standing ? `${Math.ceil(leftMs / 1000)} s` : won ? `✓ ${sideName(card.wonBy ?? 0)}` : texts.fell}
-              </span>
+              {won ? (
+                <OneLineName name={`✓\u00a0${sideName(card.wonBy ?? 0)}`} />
+              ) : (
+                <span>{standing ? `${Math.ceil(leftMs / 1000)} s` : texts.fell}</span>
+              )}
             </span>
             {canTake && (
               <Action class="primary" disabled={!standing} onAction={() => play(moves.noLimite.takeCard(slot))}>
