@@ -102,7 +102,8 @@ async def test_a_drawing_goes_in_mid_stroke_and_takes_no_more_ink(server, second
     await other.ink_stored()
     latecomer = await held(open_socket(server.url, party.clients[2].token, drawer.room.id))
     await latecomer.first("withheld")
-    await eventually(lambda: strokes_on(kept, seen_by(latecomer)))
+    await eventually(lambda: {chunk.canvas_id for chunk in seen_by(latecomer)} == {kept, canvas})
+    assert strokes_on(kept, seen_by(latecomer))
     assert [chunk.WhichOneof("kind") for chunk in seen_by(latecomer) if chunk.canvas_id == canvas] == ["clear"]
     await drawer.play(table.abandon())
     archive, _ = verify_archive(await key.export(game_id), None)

@@ -292,7 +292,7 @@ def test_a_guess_is_the_rooms_language_unless_the_spelling_says_otherwise_and_is
         ('[\n"cat",\n"dog"\n"cow"]', {}, 4, "JSON is not valid"),
         ("['cat', 'dog']", {}, 1, "quotes that are not double"),
         ('{"easy": {"pets": ["cat"]}, "easy": ["dog"]}', {}, None, 'the key "easy" twice'),
-        ("[" * 5000, {}, None, "nested"),
+        ("[" * 5000 + "]" * 5000, {}, None, "nested"),
         ('["\\ud800"]', {}, None, "unreadable character"),
         (",".join(FARM) + "\nred,tan,blue,pink,grey,gold", {}, 2, "this one has 6"),
         ("cat\ndog", {"game": "pictomania"}, 1, "this one has 1"),
