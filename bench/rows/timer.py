@@ -34,6 +34,8 @@ _APPENDS_PER_GAME_S = 0.5
 _SUMMARY_EVERY = 5
 _DEADLINE_EVERY_MS = 20_000
 _STEP_S = 0.005
+# Without a limit, appends pile up on a slow machine until they time out, and a scripted log cannot recover from that.
+_APPENDS_IN_FLIGHT = 128
 _SETTLE_S, _AFTER_KILL_S = 2.0, 4.0
 
 
@@ -46,6 +48,8 @@ def tell(runs: Sequence[Run]) -> Iterator[str]:
     yield f"{runs[0]['games']:,} games: one timer takes {one} of a core, and the busiest of three {busiest}"
     yield against("  ratio", headline(runs)["timer_ratio"], 0.5, "×", 2)
     yield against("The latest deadline after one of three is killed", figure(runs, "latest_ms"), 1_000, "ms", 0)
+    if (rate := min(run["appends_per_game_s"] for run in runs)) < _APPENDS_PER_GAME_S:
+        yield f"WARNING: a game's log got {rate:.2f} appends a second, and not {_APPENDS_PER_GAME_S}"
     if called_away := sum(run["called_away"] for run in runs):
         yield f"WARNING: {called_away:,} players who were present were called away"
 
@@ -62,7 +66,8 @@ async def _run(plan: Plan) -> Run:
         script = await stack.enter_async_context(ScriptedLogs(store, _DEADLINE_EVERY_MS))
         await script.add(plan.scaled(GAMES), PLAYERS, away_after_ms=10_000, unary_away_after_ms=30_000)
         tasks = await stack.enter_async_context(Tasks())
-        tasks.spawn(_move(script, tasks))
+        began_s, moving = time.monotonic(), asyncio.create_task(_move(script))
+        stack.callback(moving.cancel)
         for number in range(_GATEWAYS):
             tasks.every(REPORT_EVERY_S, partial(_report, PresenceReporter(store.bus, tasks), _seats(script, number)))
             await asyncio.sleep(REPORT_EVERY_S / _GATEWAYS)
@@ -86,8 +91,12 @@ async def _run(plan: Plan) -> Run:
         await timers.pop().kill()
         await asyncio.sleep(_AFTER_KILL_S)
         await eventually(partial(_have_divided, timers), limit_s=60)
+        if moving.done():
+            moving.result()  # An append failed, so the timers were measured without their load.
+        appends = sum(game.version for game in script.games)
         return {
             "games": len(script.games),
+            "appends_per_game_s": appends / len(script.games) / (time.monotonic() - began_s),
             "one_percent": percents[0],
             "busiest_percent": percents[1],
             "latest_ms": max((late for game in script.games for late in game.lateness_ms), default=0),
@@ -95,12 +104,16 @@ async def _run(plan: Plan) -> Run:
         }
 
 
-async def _move(script: ScriptedLogs, tasks: Tasks) -> None:
+async def _move(script: ScriptedLogs) -> None:
     began_s, per_s = time.monotonic(), len(script.games) * _APPENDS_PER_GAME_S
-    for number, game in enumerate(itertools.cycle(script.games)):
-        if began_s + number / per_s > time.monotonic():
-            await asyncio.sleep(max(_STEP_S, 1 / per_s))
-        tasks.spawn(game.commit(with_summary=number % _SUMMARY_EVERY == 0))
+    in_flight = asyncio.Semaphore(_APPENDS_IN_FLIGHT)
+    async with asyncio.TaskGroup() as appends:
+        for number, game in enumerate(itertools.cycle(script.games)):
+            if began_s + number / per_s > time.monotonic():
+                await asyncio.sleep(max(_STEP_S, 1 / per_s))
+            await in_flight.acquire()
+            append = appends.create_task(game.commit(with_summary=number % _SUMMARY_EVERY == 0))
+            append.add_done_callback(lambda _: in_flight.release())
 
 
 def _seats(script: ScriptedLogs, gateway: int) -> list[tuple[str, str]]:
