@@ -130,7 +130,9 @@ async def test_the_private_switch_keeps_a_stranger_from_the_replay(server, guest
         live = await held(client.live((await client.join_room(link[-6:])).id))
     await ana.press(ana.page.get_by_label("Private replays"))
     await live.wait_for(lambda: live.room.settings.private)
-    for button in ("Start the game", "Menu", "End the game", "Confirm"):
+    await ana.press("Start the game")
+    await ana.button("Ready").wait_for()  # The lobby has a menu too, which closes when the game's screen comes.
+    for button in ("Menu", "End the game", "Confirm"):
         await ana.press(button)
     await ana.sees("The game ended with no winner.")
     await live.wait_for(lambda: live.view.game_id)
