@@ -5,6 +5,7 @@ import math
 import time
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
+from functools import partial
 
 from inktable.infra.rpc.tokens import ViewGrant
 from inktable.infra.runtime.clock import now_ms
@@ -193,7 +194,7 @@ class RoomFeed(Feed):
                 self._show_to_all()
             elif not self._is_change_waiting:
                 self._is_change_waiting = True
-                self._scheduler.call_at(self._merging_until, self._show_waiting_change)
+                self._scheduler.call_at(self._merging_until, partial(self._show_waiting_change, self._merging_until))
 
     def _note_players(self) -> None:
         """Asks for the new names of the members, the authors and the erased, who may chat again once they have one."""
@@ -216,8 +217,9 @@ class RoomFeed(Feed):
             elif self._room.status == ROOM_STATUS_CLOSED:
                 listener.connection.close(Refusal("ROOM_CLOSED", "The room has closed."))
 
-    def _show_waiting_change(self) -> None:
-        if self._is_change_waiting:
+    def _show_waiting_change(self, due_step: int) -> None:
+        """A change of players is shown at once and begins a new wait, which an earlier call must not cut short."""
+        if self._is_change_waiting and due_step == self._merging_until:
             self._show_to_all()
 
     def _show_to_all(self) -> None:

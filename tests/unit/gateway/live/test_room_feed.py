@@ -141,3 +141,19 @@ async def test_a_crowd_shares_a_read_that_began_after_it_came_and_a_stranger_is_
         *(room.feed.admit(caller, 0) for caller in [ANA] * 50 + [BIA]), return_exceptions=True
     )
     assert (set(members), stranger.reason, room.lobby.await_count) == ({None}, "NOT_IN_ROOM", 3)
+
+
+async def test_a_change_that_is_shown_at_once_begins_a_whole_new_wait_for_spectators(room, scheduler, monkeypatch):
+    members, shown, due = [{"player_id": "ana"}], [], []
+    monkeypatch.setattr("inktable_gateway.live.room_feed._SPECTATOR_CHANGE_BYTES_PER_S", 1)
+    monkeypatch.setattr(scheduler, "call_at", lambda step, callback: due.append(callback))
+    room.feed.add(Listener(ANA, Reader(scheduler), lambda room: shown.append(room.version)))
+    for version, game_id in [(6, "first"), (7, "first"), (8, "second"), (9, "second")]:
+        members.append({"player_id": f"spectator-{version}", "spectator": True})
+        changed = RoomChanged(room=Room(version=version, members=members, game_id=game_id))
+        room.feed.receive("changed", changed.SerializeToString())
+    outdated, current = due
+    outdated()
+    assert shown == [5, 6, 8]
+    current()
+    assert shown == [5, 6, 8, 9]
