@@ -30,35 +30,27 @@ class Requests:
         self._gateway, self._connection, self._run = gateway, connection, run
         self._unanswered = 0
 
-    def play(self, claims: Claims, sent: FollowRequest, is_allowed: bool) -> None:
-        """A move that the token is known to be allowed takes no task. Any other is checked as a unary call is."""
-        move = sent.play
-        if self._unanswered >= limits.REQUESTS_IN_FLIGHT_PER_CONNECTION:
-            self._refuse_as_too_many(claims, sent, move.request_id)
-            return
-        self._unanswered += 1
-        if not is_allowed:
-            self._run(partial(self._call_and_answer, claims, sent, "play"))
-        elif self._gateway.is_observed:
-            self._play_observed(claims, move, observe(claims, sent))
-        else:
-            self._gateway.play(claims, move, partial(self._answer_move, move.request_id))
+    def take(self, claims: Claims, sent: FollowRequest, kind: str, *, is_allowed_move: bool = False) -> None:
+        """Makes the unary call that the request's field `kind` stands for.
 
-    def pass_on(self, claims: Claims, sent: FollowRequest, kind: str) -> None:
-        """Makes the unary call that the request's field `kind` stands for."""
+        A move that the token is known to be allowed skips that call's checks, and so takes no task.
+        """
+        request = getattr(sent, kind)
         if self._unanswered >= limits.REQUESTS_IN_FLIGHT_PER_CONNECTION:
-            self._refuse_as_too_many(claims, sent, getattr(sent, kind).request_id)
+            if self._gateway.is_observed:
+                observe(claims, sent).end("RATE_LIMITED")
+            self.refuse(request.request_id, rate_limited("unanswered_requests", 0.1))
             return
         self._unanswered += 1
-        self._run(partial(self._call_and_answer, claims, sent, kind))
+        if not is_allowed_move:
+            self._run(partial(self._call_and_answer, claims, sent, kind))
+        elif self._gateway.is_observed:
+            self._play_observed(claims, request, observe(claims, sent))
+        else:
+            self._gateway.play(claims, request, partial(self._answer_move, request.request_id))
 
     def refuse(self, request_id: str, refusal: Refusal) -> None:
         self._connection.put(outgoing(answer=Answer(request_id=request_id, error=refusal.to_error())))
-
-    def _refuse_as_too_many(self, claims: Claims, sent: FollowRequest, request_id: str) -> None:
-        if self._gateway.is_observed:
-            observe(claims, sent).end("RATE_LIMITED")
-        self.refuse(request_id, rate_limited("unanswered_requests", 0.1))
 
     def _play_observed(self, claims: Claims, move: PlayRequest, observed: ObservedRpc) -> None:
         def answer(response: bytes | Refusal) -> None:

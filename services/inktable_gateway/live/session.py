@@ -269,9 +269,9 @@ class Session:
             case "play":
                 # A confined token needs a look-up, unless it is a player's and the move is in this room's game.
                 is_allowed = not self._is_confined or (bool(self._player_id) and request.play.game_id == self._game_id)
-                self._requests.play(self._claims, request, is_allowed)
+                self._requests.take(self._claims, request, kind, is_allowed_move=is_allowed)
             case "chat" | "attend":
-                self._requests.pass_on(self._claims, request, kind)
+                self._requests.take(self._claims, request, kind)
             case "ink":
                 self._check_and_draw(request.ink)
             case "heartbeat":
