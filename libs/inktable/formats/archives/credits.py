@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from inktable.domain.engine.table import drawer_of
 from inktable.formats.archives.archive import Archive
 from inktable.games.machine import GAME_MACHINE
 from inktable.protocol.names import display_names
@@ -36,7 +37,7 @@ def credits_of(archive: Archive) -> Credits:
             held, drew = {}, {}
         for canvas in event.canvases_opened.canvases:
             held = held or {number: [seat.player_id] for number, seat in enumerate(seats)}
-            drew.setdefault(canvas.pen_seat, []).append(player_id := seats[canvas.pen_seat].player_id)
+            drew.setdefault(canvas.pen_seat, []).append(player_id := drawer_of(state.public.table, canvas))
             found.drawers[canvas.id] = name(canvas.pen_seat, player_id)
         if held and event.HasField("seat_passed"):
             held[event.seat_passed.seat].append(event.seat_passed.player_id)

@@ -20,7 +20,8 @@ def score_sheet(archive: Archive) -> tuple[dict[str, Any], list[str]]:
     with playing_back():
         state = final_state(archive)
         sheet = _sheet(archive, state)
-        _add_substitutions(sheet, credits_of(archive))
+        if any(seat.former_player_ids for seat in state.public.table.seats):
+            _add_substitutions(sheet, credits_of(archive))
         lines = _lines(sheet, state)
     if notes := describe_withheld(withheld := archive.header.withheld):
         sheet["withheld"] = {"canvas_ids": list(withheld.canvas_ids), "guess_ids": list(withheld.guess_ids)}
@@ -48,11 +49,9 @@ def _sheet(archive: Archive, state: GameState) -> dict[str, Any]:
 
 
 def _add_substitutions(sheet: dict[str, Any], credited: Credits) -> None:
-    """Adds nothing unless a seat changed hands."""
-    if any(credited.former):
-        sheet["former_players"] = credited.former
-        for played, seats in zip(sheet["rounds"], credited.rounds, strict=True):
-            played["players"] = [" / ".join(names) for names in seats]
+    sheet["former_players"] = credited.former
+    for played, seats in zip(sheet["rounds"], credited.rounds, strict=True):
+        played["players"] = [" / ".join(names) for names in seats]
 
 
 def _lines(sheet: dict[str, Any], state: GameState) -> list[str]:
